@@ -1,0 +1,1 @@
+"""What the pages share: access, the data picker and the Streamlit components."""

@@ -1,0 +1,1 @@
+"""The computations behind every page, with no user interface."""

@@ -1,0 +1,103 @@
+"""Results kept on disk by content, parameters and version. Pages, commands and Python share them."""
+
+import functools
+import hashlib
+import logging
+import os
+import zipfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from hopscope.engine import home
+
+__all__ = ["Arrays", "cached", "digest"]
+
+Arrays = dict[str, np.ndarray]
+DEFAULT_LIMIT_MB = 2048
+
+
+def digest(*parts: Any) -> str:
+    """A hash of arrays, bytes, text, numbers and None, and of lists, tuples and dicts of them."""
+    hasher = hashlib.sha256()
+
+    def feed(part: Any) -> None:
+        if isinstance(part, np.ndarray) and part.dtype.kind not in "OT":
+            hasher.update(f"array{part.dtype.str}{part.shape}".encode())
+            hasher.update(np.ascontiguousarray(part).reshape(-1).view(np.uint8).data)
+        elif isinstance(part, np.ndarray):
+            feed(part.tolist())
+        elif isinstance(part, dict):
+            feed(sorted(part.items()))
+        elif isinstance(part, list | tuple):
+            hasher.update(f"[{len(part)}:".encode())
+            for item in part:
+                feed(item)
+        elif part is None or isinstance(part, str | bytes | int | float | np.generic):
+            hasher.update(f"{part!r},".encode())
+        else:
+            raise TypeError(f"A cache key cannot hold a {type(part).__name__}.")
+
+    feed(parts)
+    return hasher.hexdigest()[:32]
+
+
+def cached(name: str, key: Any, compute: Callable[[], Arrays]) -> Arrays:
+    """What `compute` returns, computed once for each `name` and `key` however many ask at the same time.
+
+    `key` holds everything that the result depends on, in a form that `digest` takes. The arrays cannot
+    hold Python objects, because nothing is ever unpickled.
+    """
+    limit = float(os.environ.get("HOPSCOPE_CACHE_MB") or DEFAULT_LIMIT_MB) * 2**20
+    if limit <= 0:
+        return compute()
+    path = home.folder("cache") / f"{name}-{digest(_version(), key)}.npz"
+    # Lock files cannot be deleted safely, so entries share a bounded set of them.
+    with FileLock(home.folder("cache", "locks") / f"{name}-{path.stem[-2:]}.lock"):
+        arrays = _load(path)
+        if arrays is None:
+            arrays = compute()
+            if sum(array.nbytes for array in arrays.values()) < limit:
+                _store(path, arrays, limit)
+    return arrays
+
+
+@functools.cache
+def _version() -> str:
+    """The engine's own source, so that no change of code can serve an outdated result."""
+    return digest([source.read_bytes() for source in sorted(Path(__file__).parent.rglob("*.py"))])
+
+
+def _load(path: Path) -> Arrays | None:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as entry:
+            arrays = dict(entry)
+        path.touch()
+    except (OSError, ValueError, EOFError, NotImplementedError, zipfile.BadZipFile):
+        return None  # absent, or damaged: the archive's checksums catch that
+    return arrays
+
+
+def _store(path: Path, arrays: Arrays, limit: float) -> None:
+    try:
+        with home.replacing(path) as file:
+            np.savez(file, allow_pickle=False, **arrays)
+    except OSError as error:
+        logging.getLogger(__name__).warning("A result was not cached: %s", error)
+    _evict(path.parent, limit)
+
+
+def _evict(folder: Path, limit: float) -> None:
+    entries = []
+    for path in folder.glob("*.npz"):
+        with suppress(FileNotFoundError):  # another process may be evicting too
+            entries.append((path.stat(), path))
+    kept = 0
+    for stat, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
+        kept += stat.st_size
+        if kept > limit:
+            path.unlink(missing_ok=True)

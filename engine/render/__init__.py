@@ -1,0 +1,1 @@
+"""Pictures: the player, its exports and the charts' theme."""

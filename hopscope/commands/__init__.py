@@ -1,0 +1,1 @@
+"""One module per command group. Each imports its heavy libraries inside its commands."""

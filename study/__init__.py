@@ -1,0 +1,1 @@
+"""User studies: definitions, assignment, storage, scoring and reports."""

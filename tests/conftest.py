@@ -1,0 +1,137 @@
+"""Fixtures for every test: a private home, the published data, a real server and a browser."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+DATA = Path(os.environ.get("HOPSCOPE_DATASETS") or Path(__file__).parents[2] / "shared" / "data")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOPSCOPE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HOPSCOPE_DATASETS", str(DATA))
+    monkeypatch.delenv("HOPSCOPE_DATABASE_URL", raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        pytest.skip("Set HOPSCOPE_DATASETS to the folder of published data sets.")
+    return DATA
+
+
+class Server:
+    """`hopscope serve` in a process of its own, on a free loopback port."""
+
+    def __init__(self, home, *arguments, **environment):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.home, self.arguments = Path(home), arguments
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = {"HOPSCOPE_HOME": str(home), "HOPSCOPE_DATASETS": str(DATA), **environment}
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.log = self.home / f"server-{self.port}.log"
+
+    def start(self):
+        command = [sys.executable, "-m", "hopscope", "serve", "--no-browser", "--port", str(self.port)]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*command, *self.arguments],
+                env=os.environ | self.environment,
+                cwd=self.home,
+                stdout=log,
+                stderr=log,
+            )
+        deadline = time.monotonic() + 120
+        while not self._listening():
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log.read_text()
+            time.sleep(0.1)
+        self.login_url = self.url + re.search(r"/login\?token=\S+", self.log.read_text()).group()
+        return self
+
+    def _listening(self):
+        # A bare connection, so that a test's own request is the first that the server sees.
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def client(self, link=None):
+        """An HTTP client, signed in by `link` if there is one."""
+        client = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
+        if link:
+            client.get(link)
+        return client
+
+
+@pytest.fixture
+def start_server(home):
+    """Starts servers on this test's home: `start_server("--share", HOPSCOPE_DATABASE_URL=...)`."""
+    started = []
+
+    def start(*arguments, **environment):
+        started.append(Server(home, *arguments, **environment))
+        return started[-1].start()
+
+    yield start
+    for server in started:
+        server.kill()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server for all the tests that need no restart."""
+    running = Server(tmp_path_factory.mktemp("server")).start()
+    yield running
+    running.kill()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    chromium = os.environ.get("HOPSCOPE_CHROMIUM") or shutil.which("chromium")
+    if not chromium:
+        pytest.skip("Put chromium on PATH, or name it in HOPSCOPE_CHROMIUM.")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, each in a browser profile of its own. A script error in any of them fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
+        contexts[-1].set_default_timeout(60_000)
+        contexts[-1].on("weberror", lambda event: errors.append(event.error))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
