@@ -7,5 +7,8 @@ root = Path(__file__).resolve().parents[1]
 package = root / ".typecheck" / "hopscope"
 shutil.rmtree(package, ignore_errors=True)
 package.mkdir(parents=True)
-for source in [*(root / "hopscope").iterdir(), *(root / n for n in ("pages", "dashboard", "study", "engine"))]:
+for source in [
+    *(root / "hopscope").iterdir(),
+    *(root / n for n in ("pages", "dashboard", "study", "engine")),
+]:
     (package / source.name).symlink_to(source)

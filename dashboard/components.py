@@ -1,0 +1,59 @@
+"""Browser components: plain ES modules, served from `assets/` and mounted in a page."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.responses import Response
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from hopscope.engine import render
+
+__all__ = ["mount", "routes"]
+
+# Streamlit calls the default export on every rerun, and the cleanup when the element leaves the page.
+_LOADER = """
+const instances = new WeakMap();
+export default function (component) {
+  const parent = component.parentElement;
+  const loading = import(new URL("assets/dashboard/MODULE.js", document.baseURI));
+  loading.then((module) => {
+    if (!instances.has(parent)) instances.set(parent, module.default(parent));
+    instances.get(parent).update(component);
+  });
+  return () => loading.then(() => {
+    instances.get(parent)?.destroy?.();
+    instances.delete(parent);
+  });
+}
+"""
+
+
+def mount(module: str, *, key: str, data: Any, **options: Any) -> Any:
+    """Show `static/<module>.js`, whose default export takes the parent and returns `{update, destroy}`.
+
+    `update` gets Streamlit's component object (`data`, `setStateValue`, `setTriggerValue`) on every rerun.
+    `data` is JSON with no NaN or numpy values, or one `bytes` made by `scene.pack`. Modules import each
+    other by relative paths, and the player's as `../render/player.js`.
+    """
+    component = st.components.v2.component(
+        f"hopscope_{module.replace('/', '_')}", js=_LOADER.replace("MODULE", module)
+    )
+    return component(key=key, data=data, **options)
+
+
+class _Revalidated(StaticFiles):
+    """Browsers check for a newer file each time, so that an upgrade never mixes old and new scripts."""
+
+    def file_response(self, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+def routes() -> list[Mount]:
+    folders = {"render": Path(render.__file__).parent, "dashboard": Path(__file__).parent}
+    return [
+        Mount(f"/assets/{name}", _Revalidated(directory=path / "static")) for name, path in folders.items()
+    ]

@@ -1,0 +1,1 @@
+"""The study mode's components and routes."""

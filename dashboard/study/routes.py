@@ -1,0 +1,7 @@
+"""HTTP routes of the study mode."""
+
+from starlette.routing import BaseRoute
+
+
+def routes() -> list[BaseRoute]:
+    return []

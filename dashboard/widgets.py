@@ -1,0 +1,76 @@
+"""Small pieces that give every page one look and one behaviour."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.progress import Progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+__all__ = ["chart", "download", "errors_shown", "kept", "plain", "progress_bar", "table"]
+
+
+def kept(key: str) -> dict[str, Any]:
+    """Options for a widget whose value outlasts a visit to another page and goes into a shared view.
+
+    The key is "<page>.<name>", and the value must be something that JSON can hold.
+    """
+    return {"key": key, "persist_state": "session"}
+
+
+def plain(text: object) -> str:
+    """Users' text, made safe for anywhere that Streamlit reads Markdown: labels, captions and messages."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Emoji codes, arrows and web addresses are found after unescaping; a word joiner keeps them apart.
+    return re.sub(r"(\\[:@]|\\[-<>](?=\\[-=>])|www)(?=\S)", "\\1\u2060", escaped)
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show bad input as a message in place of the rest of the block. Every page runs inside one."""
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that shows once work reports, and goes when it ends."""
+    place = st.empty()
+
+    def report(done: float, doing: str) -> None:
+        place.progress(min(max(float(done), 0.0), 1.0), plain(doing))
+
+    try:
+        yield report
+    finally:
+        place.empty()
+
+
+def chart(figure: "go.Figure", *, key: str, **options: Any) -> Any:
+    """Show a figure that `theme.styled` has styled."""
+    return st.plotly_chart(figure, key=key, config={"displaylogo": False}, **options)
+
+
+def download(label: str, name: str, content: Callable[[], bytes | str], *, key: str, **options: Any) -> None:
+    """A file that is made when it is asked for. Never for study data: its address needs no cookie."""
+    st.download_button(
+        label, content, name, key=key, on_click="ignore", icon=":material/download:", **options
+    )
+
+
+def table(rows: "pd.DataFrame", name: str, *, key: str, **options: Any) -> Any:
+    """Show a table, with a button that downloads it as `name`.csv."""
+    from hopscope.engine.reading.spreadsheet import to_csv
+
+    shown = st.dataframe(rows, hide_index=True, key=key, **options)
+    download("CSV", f"{name}.csv", lambda: to_csv(rows), key=f"{key}:csv", type="tertiary")
+    return shown

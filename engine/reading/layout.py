@@ -1,0 +1,155 @@
+"""What the top of a file says about the rest: its separator, where its table starts, and its header."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+__all__ = ["SPACES", "Layout", "find_layout", "find_separator", "plain_name", "split_lines"]
+
+SPACES = " "
+_NUMBER = re.compile(r"[+\-\u2212]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?\s?%?")
+_COMMENT = re.compile(r"[#%]+(\s|$)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    has_header: bool
+    rows_before_data: int
+    title_rows: int
+
+
+def plain_name(name: str) -> str:
+    """A column's name without case, spaces or punctuation, for comparing."""
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == SPACES:
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that gives most of `lines` one number of cells."""
+    if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0].rstrip("\r\n"), re.IGNORECASE)):
+        return declared[1]
+    lines = [line[:100_000] for line in lines if line.strip() and not _COMMENT.match(line)]
+
+    def agreement(separator: str) -> float:
+        try:
+            widths = Counter(len(row) for row in split_lines(lines, separator))
+        except csv.Error:
+            return 0
+        return max((count for width, count in widths.items() if width > 1), default=0) / max(
+            widths.total(), 1
+        )
+
+    scores = {separator: agreement(separator) for separator in ("\t", ";", ",", "|")}
+    best = max(scores, key=scores.__getitem__)
+    spaced = agreement(SPACES)
+    words = [word for line in lines[len(lines) // 2 :] for word in line.split()]
+    only_decimal_commas = all(re.fullmatch(r"[^,]*|[+-]?\d+,\d+%?", word) for word in words)
+    if (scores[best] < 0.3 and spaced >= 0.6) or (best == "," and only_decimal_commas and spaced >= 0.6):
+        return SPACES
+    return best if scores[best] >= 0.3 else "\t"
+
+
+def find_layout(rows: list[list[str]], header: bool | None, known: Collection[str]) -> Layout | None:
+    """The layout of a table that starts with `rows`, or None if they are all empty."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    used = [index for index, row in enumerate(rows) if any(row)]
+    if not used:
+        return None
+    known = {plain_name(name) for name in known}
+    body = [rows[index] for index in used if not _COMMENT.match(rows[index][0])] or [rows[used[-1]]]
+    filled = _commonest(sum(map(bool, row)) for row in body)
+    width = _commonest(map(len, body))
+
+    def names_columns(row: list[str]) -> bool:
+        return sum(plain_name(cell) in known for cell in row) > max(1, sum(map(bool, row)) / 2)
+
+    def starts_table(index: int) -> bool:
+        row = rows[index]
+        if names_columns(_uncommented(row)) and (len(_uncommented(row)) == width or row in body):
+            return True
+        blank_corner = not row[0] and index == used[0]
+        if _COMMENT.match(row[0]) and row[0] != "#":
+            return False
+        if row[0] == "#" and (len(row) != width or any(rows[i][0] == "#" for i in used if i != index)):
+            return False
+        return sum(map(bool, row)) + (blank_corner or (not row[0] and len(row) > 2)) >= filled and (
+            len(row) <= width or not any(len(rows[i]) == width and names_columns(rows[i]) for i in used)
+        )
+
+    start = next((index for index in used if starts_table(index)), used[0])
+    # A title can have as many cells as the table, but then the real header follows it.
+    if not names_columns(_uncommented(rows[start])):
+        start = next((index for index in used[:10] if index > start and names_columns(rows[index])), start)
+    first = _uncommented(rows[start]) if names_columns(_uncommented(rows[start])) else rows[start]
+    below = [rows[index] for index in used if index > start]
+    has_header = _is_header(first, below, known) if header is None else header
+    above = [index for index in used if index < start]
+    if (
+        above
+        and header is not False
+        and len(rows[above[-1]]) == width - 1 > 1
+        and not _is_header(first, below, known)
+    ):
+        # R leaves the corner cell out of a table with row names.
+        start, first, has_header = above[-1], ["", *rows[above[-1]]], True
+    elif not has_header:
+        start = next((index for index in above if not _is_title(rows[index])), start)
+
+    if has_header:
+        width = max(width, len(first))
+    else:
+        width = max(len(row) for row in body if len(row) <= width or not _is_title(row))
+    data = [first] * has_header + [rows[index] for index in used if index >= start + has_header]
+    width = min(width, max(position + 1 for row in data for position, cell in enumerate(row) if cell))
+    names = _unique([*first, *[""] * width][:width] if has_header else [""] * width)
+    return Layout(names, has_header, start + has_header, sum(index < start for index in used))
+
+
+def _commonest(values: Iterable[int]) -> int:
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value))
+
+
+def _uncommented(row: list[str]) -> list[str]:
+    first = row[0].lstrip("#% ")
+    return row[1:] if row[0] and not first else [first, *row[1:]]
+
+
+def _is_title(row: list[str]) -> bool:
+    return row[0].startswith(("#", "%", "sep=")) or (" " in row[0] and not any(row[1:]))
+
+
+def _is_header(first: list[str], below: list[list[str]], known: Collection[str]) -> bool:
+    if not first[0] and any(row[0] for row in below):
+        return True
+    reappears = any(cell and cell in row for row in below for cell in first[:8])
+    named = sum(plain_name(cell) in known for cell in first)
+    if named > 1 or (named and not reappears and not all(map(_NUMBER.fullmatch, first[2:] or ["x"]))):
+        return True
+    row_names = [row[0] for row in below]
+    if (
+        len(first) > 2
+        and row_names
+        and row_names == first[1 : len(row_names) + 1]
+        and len(set(first)) == len(first)
+    ):
+        return True  # a matrix, whose columns are named as its rows are
+    return not reappears and not any(map(_NUMBER.fullmatch, first))
+
+
+def _unique(names: list[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    unique = []
+    for position, name in enumerate(names, start=1):
+        name = name or f"column {position}"
+        seen[name] += 1
+        unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return unique

@@ -1,0 +1,63 @@
+"""Text files, plain or gzipped, as lines."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+import charset_normalizer
+
+from hopscope.engine.errors import InputError
+
+__all__ = ["first_bytes", "open_text", "read_text"]
+
+_SAMPLE_BYTES = 1 << 22
+
+
+def first_bytes(path: Path, count: int = 8) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(count)
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be opened: {(error.strerror or '').lower()}.") from error
+
+
+@contextmanager
+def open_text(path: Path) -> Iterator[tuple[io.TextIOWrapper, IO[bytes]]]:
+    """The file's text with its line ends as they are, and the file on disk, whose position shows progress."""
+    zipped = first_bytes(path).startswith(b"\x1f\x8b")
+    try:
+        with path.open("rb") as raw:
+            stream = cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if zipped else raw
+            sample = stream.read(_SAMPLE_BYTES)
+            stream.seek(0)
+            whole_lines = sample if len(sample) < _SAMPLE_BYTES else sample[: sample.rfind(b"\n") // 2 * 2]
+            match = charset_normalizer.from_bytes(
+                whole_lines,
+                cp_isolation=["utf_8", "utf_16", "cp1252"],
+                threshold=5,
+                preemptive_behaviour=False,
+            ).best()
+            if match is None or "\0" in str(match):
+                raise UnicodeError
+            encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+            yield io.TextIOWrapper(stream, encoding=encoding, newline=""), raw
+    except UnicodeError as error:
+        raise InputError(f'{path.name} is not readable as text. Save it as "CSV UTF-8".') from error
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path.name} is a damaged or incomplete gzip file.") from error
+
+
+def read_text(path: str | Path, limit_mb: int = 200) -> str:
+    """A whole file, for the formats that are not tables."""
+    path = Path(path)
+    with open_text(path) as (text, _):
+        content = text.read(limit_mb * 2**20 + 1)
+    if len(content) > limit_mb * 2**20:
+        raise InputError(f"{path.name} holds more than {limit_mb} MB of text, the limit for its format.")
+    if not content.strip():
+        raise InputError(f"{path.name} is empty.")
+    return content

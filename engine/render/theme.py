@@ -1,0 +1,68 @@
+"""One look for the player and every chart, in light and dark."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+__all__ = [
+    "ACCENT",
+    "DARK",
+    "HIGHLIGHT",
+    "LIGHT",
+    "NEUTRAL",
+    "PALETTE",
+    "PALETTE_NAMES",
+    "SEQUENTIAL",
+    "styled",
+]
+
+# Okabe and Ito's colours, then some of Paul Tol's: both sets are made for colour-blind viewers.
+_COLOURS = {
+    "blue": "#0072B2",
+    "orange": "#E69F00",
+    "green": "#009E73",
+    "pink": "#CC79A7",
+    "sky blue": "#56B4E9",
+    "vermilion": "#D55E00",
+    "yellow": "#E5D730",
+    "violet": "#6B55C4",
+    "olive": "#999933",
+    "wine": "#A3316B",
+    "mint": "#8FD9B6",
+    "brown": "#8C613C",
+}
+PALETTE, PALETTE_NAMES = tuple(_COLOURS.values()), tuple(_COLOURS)
+# Viridis.
+SEQUENTIAL = (
+    "#440154",
+    "#482878",
+    "#3E4989",
+    "#31688E",
+    "#26828E",
+    "#1F9E89",
+    "#35B779",
+    "#6ECE58",
+    "#B5DE2B",
+    "#FDE725",
+)
+ACCENT, HIGHLIGHT, NEUTRAL = "#2B7BD0", "#E5342B", "#8A94A3"
+LIGHT = {"background": "#FFFFFF", "panel": "#F3F5F8", "text": "#1B2330", "border": "#DCE1E8"}
+DARK = {"background": "#10151C", "panel": "#1A212B", "text": "#E6EAF0", "border": "#2D3746"}
+
+
+def styled(figure: "go.Figure", *, x: str, y: str, height: int = 320) -> "go.Figure":
+    """Give a Plotly figure the house style and its axis titles. It reads on a light or a dark page."""
+    grid = "rgba(138, 148, 163, 0.2)"
+    figure.update_layout(
+        template="none",
+        height=height,
+        colorway=PALETTE,
+        paper_bgcolor="rgba(0,0,0,0)",
+        plot_bgcolor="rgba(0,0,0,0)",
+        margin={"l": 8, "r": 8, "t": 28, "b": 8},
+        legend={"orientation": "h", "yanchor": "bottom", "y": 1.0, "x": 0, "title": None},
+    )
+    figure.update_xaxes(title=x, gridcolor=grid, zerolinecolor=grid, automargin=True)
+    figure.update_yaxes(title=y, gridcolor=grid, zerolinecolor=grid, automargin=True)
+    return figure

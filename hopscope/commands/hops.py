@@ -1,0 +1,2 @@
+def hops() -> None:
+    """Animate an uncertain network."""

@@ -1,0 +1,19 @@
+"""`hopscope serve`."""
+
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    share: Annotated[bool, typer.Option("--share", help="Accept connections from other machines.")] = False,
+    public_url: Annotated[
+        str | None, typer.Option(envvar="HOPSCOPE_PUBLIC_URL", help="The address to put in every link.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the sign-in link.")] = False,
+) -> None:
+    """Start the app and print its sign-in link."""
+    from hopscope import server
+
+    server.run(port=port, share=share, public_url=public_url, open_browser=not no_browser)
