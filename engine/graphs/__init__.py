@@ -1,0 +1,1 @@
+"""Kernels on plain graphs: `n` nodes, and `edges` as rows of two node indices."""

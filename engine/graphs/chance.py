@@ -1,0 +1,26 @@
+"""Random numbers from a key and a counter, the same on every machine and in any order of work."""
+
+import numpy as np
+from numba import njit
+
+__all__ = ["below", "mix", "uniform"]
+
+
+@njit(cache=True, nogil=True)
+def mix(key: int, counter: int) -> int:
+    """SplitMix64 (Steele, Lea and Flood 2014), cut to 63 bits. The result can be a key in its turn."""
+    z = np.uint64(key) + (np.uint64(counter) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@njit(cache=True, nogil=True)
+def uniform(key: int, counter: int) -> float:
+    """From 0 up to, but never, 1."""
+    return (mix(key, counter) >> 10) * 2.0**-53
+
+
+@njit(cache=True, nogil=True)
+def below(limit: int, key: int, counter: int) -> int:
+    return ((mix(key, counter) >> 32) * limit) >> 31

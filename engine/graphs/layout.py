@@ -1,0 +1,148 @@
+"""Layouts for a sequence of graphs on one set of nodes (Brandes and Mader 2011)."""
+
+import threading
+
+import numpy as np
+from numba import njit
+
+from hopscope.engine.graphs import stress
+from hopscope.engine.graphs.adjacency import as_edges, neighbour_lists, selected
+from hopscope.engine.graphs.distances import BLOCK, search_block
+from hopscope.engine.graphs.stress import align, majorise
+from hopscope.engine.progress import Progress, part, silent
+from hopscope.engine.threads import spread
+
+__all__ = ["anchored_layouts", "stress_layout"]
+
+_FRAME_TOLERANCE, _FRAME_SWEEPS = 3e-4, 150
+_REFERENCE_TOLERANCE, _REFERENCE_SWEEPS = 2e-5, 400
+_LANES = 8  # rows are padded to whole vector registers
+
+Lists = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+
+def stress_layout(n: int, edges: np.ndarray) -> np.ndarray:
+    """Nodes × 2 positions for one graph, in hops. Time and memory grow with n²."""
+    edges = as_edges(edges)
+    return _reference(n, _frame_lists(n, edges, np.ones((1, len(edges)), dtype=bool)), silent)[0]
+
+
+def anchored_layouts(
+    n: int, edges: np.ndarray, present: np.ndarray, progress: Progress = silent
+) -> tuple[np.ndarray, np.ndarray]:
+    """The reference layout (nodes × 2), and each frame's own (frames × nodes × 2) turned onto it.
+
+    The reference minimises Σ w (‖x_i − x_j‖ − mean d)² with w = 1 / (mean d² · (1 + var d)). A frame starts
+    from it and minimises stress with w = d⁻². Where a pair has no path in a frame, d is its mean over the
+    frames that have one, plus 1, or √n if none has.
+    """
+    lists = _frame_lists(n, as_edges(edges), present)
+    reference, apart = _reference(n, lists, part(progress, 0, 0.2))
+    layouts = np.empty((len(present), n, 2), np.float32)
+    own = threading.local()
+
+    def lay_out(start: int, stop: int) -> None:
+        if not hasattr(own, "closeness"):
+            own.closeness = np.empty_like(apart)
+        _lay_out_frames(*lists, start, stop, reference, apart, own.closeness, layouts)
+
+    spread(lay_out, len(present), 15 * n * n, part(progress, 0.2, 1), "Laying out the frames")
+    return reference, layouts
+
+
+def _reference(n: int, lists: Lists, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    """The reference layout, and the closeness to use for each pair in a frame where it has no path."""
+    width = -(-n // _LANES) * _LANES
+    apart, closeness, trust = (np.zeros((n, width), np.float32) for _ in range(3))
+
+    def measure(start: int, stop: int) -> None:
+        for block in range(start, stop):
+            _distance_moments(*lists, block * BLOCK, apart, closeness, trust)
+
+    spread(measure, -(-n // BLOCK), 3 * BLOCK * n * len(lists[0]), progress, "Measuring distances")
+    points = np.zeros((2, width), np.float32)
+    points[:, :n] = stress.pivot_mds(closeness).T
+    majorise(points[0], points[1], closeness, trust, _REFERENCE_TOLERANCE, _REFERENCE_SWEEPS)
+    x, y = points[:, :n] - points[:, :n].mean(axis=1, keepdims=True)
+    # Screens are wide, so the longest axis goes across.
+    angle = np.arctan2(2 * (x * y).sum(), (x * x - y * y).sum()) / 2
+    turned = [np.cos(angle) * x + np.sin(angle) * y, np.cos(angle) * y - np.sin(angle) * x]
+    return np.column_stack(turned), apart
+
+
+@njit(cache=True, nogil=True)
+def _frame_lists(n: int, edges: np.ndarray, present: np.ndarray) -> Lists:
+    """Every frame's neighbour lists, end to end, and where each frame's begin."""
+    starts = np.empty((len(present), n + 1), np.int32)
+    neighbours = np.empty(2 * np.count_nonzero(present), np.int32)
+    offsets = np.zeros(len(present) + 1, np.int64)
+    for frame in range(len(present)):
+        own_starts, own = neighbour_lists(n, selected(edges, present[frame]), np.bool_(True))
+        for node in range(n + 1):
+            starts[frame, node] = own_starts[node]
+        for k in range(len(own)):
+            neighbours[offsets[frame] + k] = own[k]
+        offsets[frame + 1] = offsets[frame] + len(own)
+    return starts, neighbours, offsets
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _distance_moments(
+    starts: np.ndarray,
+    neighbours: np.ndarray,
+    offsets: np.ndarray,
+    first: int,
+    apart: np.ndarray,
+    closeness: np.ndarray,
+    trust: np.ndarray,
+) -> None:
+    """Fill one block of columns from running sums over the frames, so that no frame's distances are kept."""
+    frames, n = len(starts), len(apart)
+    count = min(BLOCK, n - first)
+    levels = np.arange(n + 1).astype(np.float32)
+    hops = np.zeros(n * count, np.float32)
+    joined, total, squares = np.zeros_like(hops), np.zeros_like(hops), np.zeros(n * count)
+    for frame in range(frames):
+        search_block(starts[frame], neighbours[offsets[frame] :], first, count, levels, hops.reshape(n, count))
+        for k in range(n * count):
+            joined[k] += np.float32(hops[k] > 0)
+            total[k] += hops[k]
+            squares[k] += hops[k] * hops[k]
+            hops[k] = 0
+    for node in range(n):
+        for s in range(count):
+            k = node * count + s
+            if node != first + s:
+                stand_in = total[k] / joined[k] + 1.0 if joined[k] else np.sqrt(n)
+                mean = (total[k] + (frames - joined[k]) * stand_in) / frames
+                variance = (squares[k] + (frames - joined[k]) * stand_in**2) / frames - mean**2
+                apart[node, first + s] = 1 / stand_in
+                closeness[node, first + s] = 1 / mean
+                trust[node, first + s] = 1 / (1 + max(variance, 0))
+
+
+@njit(cache=True, nogil=True)
+def _lay_out_frames(
+    starts: np.ndarray,
+    neighbours: np.ndarray,
+    offsets: np.ndarray,
+    start: int,
+    stop: int,
+    reference: np.ndarray,
+    apart: np.ndarray,
+    closeness: np.ndarray,
+    layouts: np.ndarray,
+) -> None:
+    n, width = apart.shape
+    inverse = (1 / np.maximum(np.arange(n + 1), 1)).astype(np.float32)
+    x, y = np.zeros(width, np.float32), np.zeros(width, np.float32)
+    for frame in range(start, stop):
+        for i in range(n):
+            x[i], y[i] = reference[i, 0], reference[i, 1]
+            for j in range(width):
+                closeness[i, j] = apart[i, j]
+        own = neighbours[offsets[frame] :]
+        for first in range(0, n, BLOCK):
+            search_block(starts[frame], own, first, min(BLOCK, n - first), inverse, closeness[:, first:])
+        majorise(x, y, closeness, None, _FRAME_TOLERANCE, _FRAME_SWEEPS)
+        align(x, y, reference, layouts[frame])

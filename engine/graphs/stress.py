@@ -1,0 +1,111 @@
+"""Stress minimisation: positions whose distances match given ones."""
+
+from typing import Any
+
+import numpy as np
+from numba import njit, types
+from numba.extending import intrinsic
+
+__all__ = ["align", "majorise", "pivot_mds"]
+
+_OVER_RELAXATION = 1.9
+_PIVOTS = 40
+
+
+@intrinsic
+def _rough_inverse_root(context: Any, value: Any) -> Any:
+    """1 / √value to within 4%, from the float's bits. Unlike a real root, it costs two vector operations."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        integer = context.get_value_type(types.int32)
+        halved = builder.lshr(builder.bitcast(arguments[0], integer), integer(1))
+        return builder.bitcast(builder.sub(integer(0x5F1FFFF9), halved), arguments[0].type)
+
+    return types.float32(types.float32), generate
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def majorise(
+    x: np.ndarray, y: np.ndarray, closeness: np.ndarray, trust: np.ndarray | None, tolerance: float, sweeps: int
+) -> None:
+    """Lower Σ w (‖p_i − p_j‖ − d)² in place, a node at a time (Gansner, Koren and North 2004).
+
+    `closeness` is 1 / d, and w is `closeness² · trust`. Rows may be padded with zeros, as `x` and `y` may.
+    It stops when a sweep gains less than `tolerance` of the stress.
+    """
+    n, width = closeness.shape
+    steps = np.empty(n, np.float32)
+    for i in range(n):
+        total = np.float32(1e-30)
+        for j in range(width):
+            total += closeness[i, j] ** 2 * (np.float32(1) if trust is None else trust[i, j])
+        steps[i] = _OVER_RELAXATION / total
+    previous = 1e30
+    for _ in range(sweeps):
+        stress = 0.0
+        for i in range(n):
+            xi, yi = x[i], y[i]
+            push_x = push_y = strain = np.float32(0)
+            for j in range(width):
+                dx, dy, near = xi - x[j], yi - y[j], closeness[i, j]
+                squared = dx * dx + dy * dy + np.float32(1e-12)
+                rough = _rough_inverse_root(squared)
+                # One tuned Newton step brings it within 0.07%.
+                inverse = rough * (np.float32(1.68191409) - np.float32(0.703952253) * squared * rough * rough)
+                gap = inverse - near
+                force = gap * near if trust is None else gap * near * trust[i, j]
+                push_x += force * dx
+                push_y += force * dy
+                # Where closeness is 0 this must add nothing, so the factor is not left to cancel.
+                error = gap * gap * squared if trust is None else gap * gap * squared * trust[i, j]
+                strain += error if near > 0 else np.float32(0)
+            x[i] += steps[i] * push_x
+            y[i] += steps[i] * push_y
+            stress += strain
+        if abs(previous - stress) <= tolerance * stress + 1e-6 * n:
+            break
+        previous = stress
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def align(x: np.ndarray, y: np.ndarray, target: np.ndarray, out: np.ndarray) -> None:
+    """Write the points (x, y) to `out`, turned and shifted to lie closest to `target`, which is centred."""
+    n = len(target)
+    centre_x, centre_y = x[:n].mean(), y[:n].mean()
+    along = across = 0.0
+    for i in range(n):
+        along += (x[i] - centre_x) * target[i, 0] + (y[i] - centre_y) * target[i, 1]
+        across += (x[i] - centre_x) * target[i, 1] - (y[i] - centre_y) * target[i, 0]
+    angle = np.arctan2(across, along)
+    cos, sin = np.cos(angle), np.sin(angle)
+    for i in range(n):
+        out[i, 0] = cos * (x[i] - centre_x) - sin * (y[i] - centre_y)
+        out[i, 1] = sin * (x[i] - centre_x) + cos * (y[i] - centre_y)
+
+
+def pivot_mds(closeness: np.ndarray) -> np.ndarray:
+    """A quick start for `majorise`, from the distances to a few far-apart nodes (Brandes and Pich 2006)."""
+    n = len(closeness)
+    squared = _pivot_distances(closeness, min(n, _PIVOTS)) ** 2
+    centred = squared - squared.mean(axis=0) - squared.mean(axis=1, keepdims=True) + squared.mean()
+    # einsum, because waking a BLAS thread pool costs more than these small products.
+    _, directions = np.linalg.eigh(np.einsum("in,jn->ij", centred, centred))
+    points = np.zeros((n, 2))
+    points[:, : min(n, 2)] = np.einsum("in,ik->nk", centred, directions[:, :-3:-1])
+    points *= np.sqrt(squared.mean() / 2 / max((points**2).sum(axis=1).mean(), 1e-30))
+    # Nodes with the same neighbours would start on one spot, and never part.
+    turns = np.arange(n) * np.pi * (3 - np.sqrt(5))
+    return points + 0.05 * np.column_stack([np.cos(turns), np.sin(turns)])
+
+
+@njit(cache=True, nogil=True)
+def _pivot_distances(closeness: np.ndarray, count: int) -> np.ndarray:
+    n = len(closeness)
+    distances, nearest = np.zeros((count, n)), np.full(n, np.inf)
+    pivot = 0
+    for row in range(count):
+        for j in range(n):
+            distances[row, j] = 1 / closeness[pivot, j] if j != pivot else 0
+            nearest[j] = min(nearest[j], distances[row, j])
+        pivot = int(nearest.argmax())
+    return distances
