@@ -13,7 +13,8 @@ from hopscope.engine.threads import spread
 
 __all__ = ["partition", "partition_frames"]
 
-_RESTART_BUDGET = 1500  # edges visited: restarts fall as the graph grows
+_RESTART_BUDGET = 50_000  # nodes and edges visited, so that a very large graph gets one run
+_MOST_RESTARTS = 8
 _TABU_STEPS_PER_NODE = 24
 
 
@@ -44,7 +45,13 @@ def partition_frames(
 
 @njit(cache=True, nogil=True)
 def _each_frame(
-    edges: np.ndarray, present: np.ndarray, directed: bool, seed: int, start: int, stop: int, found: np.ndarray
+    edges: np.ndarray,
+    present: np.ndarray,
+    directed: bool,
+    seed: int,
+    start: int,
+    stop: int,
+    found: np.ndarray,
 ) -> None:
     for frame in range(start, stop):
         own = selected(edges, present[frame])
@@ -77,7 +84,8 @@ def _best(n: int, all_edges: np.ndarray, weights: np.ndarray, directed: bool, se
 
     small = 2 < active <= tabu.MOST_NODES
     best, best_score = np.zeros(active, np.int32), -np.inf
-    for restart in range(1 if small else 1 + _RESTART_BUDGET // (len(edges) + active + 50)):
+    restarts = min(2 + active // 200, _MOST_RESTARTS, 1 + _RESTART_BUDGET // (len(edges) + active + 1))
+    for restart in range(1 if small else restarts):
         labels = louvain(starts, neighbours, listed, strength, mix(seed, restart))
         score = _scaled_modularity(edges, weights, strength, labels)
         if score > best_score:
@@ -93,7 +101,9 @@ def _best(n: int, all_edges: np.ndarray, weights: np.ndarray, directed: bool, se
 
 
 @njit(cache=True, nogil=True)
-def _scaled_modularity(edges: np.ndarray, weights: np.ndarray, strength: np.ndarray, labels: np.ndarray) -> float:
+def _scaled_modularity(
+    edges: np.ndarray, weights: np.ndarray, strength: np.ndarray, labels: np.ndarray
+) -> float:
     """Q · m² = m · (weight inside communities) − Σ over communities of outgoing × incoming weight."""
     outgoing = np.zeros(len(labels))
     inside = expected = 0.0

@@ -7,6 +7,7 @@ from numba import njit
 
 from hopscope.engine.graphs import stress
 from hopscope.engine.graphs.adjacency import as_edges, neighbour_lists, selected
+from hopscope.engine.graphs.communities import partition
 from hopscope.engine.graphs.distances import BLOCK, search_block
 from hopscope.engine.graphs.stress import align, majorise
 from hopscope.engine.progress import Progress, part, silent
@@ -14,7 +15,7 @@ from hopscope.engine.threads import spread
 
 __all__ = ["anchored_layouts", "stress_layout"]
 
-_FRAME_TOLERANCE, _FRAME_SWEEPS = 3e-4, 150
+_FRAME_TOLERANCE, _FRAME_SWEEPS = 5e-4, 150
 _REFERENCE_TOLERANCE, _REFERENCE_SWEEPS = 2e-5, 400
 _LANES = 8  # rows are padded to whole vector registers
 
@@ -36,7 +37,9 @@ def anchored_layouts(
     from it and minimises stress with w = d⁻². Where a pair has no path in a frame, d is its mean over the
     frames that have one, plus 1, or √n if none has.
     """
-    lists = _frame_lists(n, as_edges(edges), present)
+    # Searches from nodes that lie close together share most of their steps, so number such nodes together.
+    place = np.argsort(np.argsort(partition(n, edges), kind="stable"))
+    lists = _frame_lists(n, as_edges(place[edges]), present)
     reference, apart = _reference(n, lists, part(progress, 0, 0.2))
     layouts = np.empty((len(present), n, 2), np.float32)
     own = threading.local()
@@ -47,7 +50,7 @@ def anchored_layouts(
         _lay_out_frames(*lists, start, stop, reference, apart, own.closeness, layouts)
 
     spread(lay_out, len(present), 15 * n * n, part(progress, 0.2, 1), "Laying out the frames")
-    return reference, layouts
+    return reference[place], layouts[:, place]
 
 
 def _reference(n: int, lists: Lists, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
@@ -103,7 +106,9 @@ def _distance_moments(
     hops = np.zeros(n * count, np.float32)
     joined, total, squares = np.zeros_like(hops), np.zeros_like(hops), np.zeros(n * count)
     for frame in range(frames):
-        search_block(starts[frame], neighbours[offsets[frame] :], first, count, levels, hops.reshape(n, count))
+        search_block(
+            starts[frame], neighbours[offsets[frame] :], first, count, levels, hops.reshape(n, count)
+        )
         for k in range(n * count):
             joined[k] += np.float32(hops[k] > 0)
             total[k] += hops[k]

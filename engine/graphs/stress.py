@@ -26,7 +26,12 @@ def _rough_inverse_root(context: Any, value: Any) -> Any:
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def majorise(
-    x: np.ndarray, y: np.ndarray, closeness: np.ndarray, trust: np.ndarray | None, tolerance: float, sweeps: int
+    x: np.ndarray,
+    y: np.ndarray,
+    closeness: np.ndarray,
+    trust: np.ndarray | None,
+    tolerance: float,
+    sweeps: int,
 ) -> None:
     """Lower Σ w (‖p_i − p_j‖ − d)² in place, a node at a time (Gansner, Koren and North 2004).
 

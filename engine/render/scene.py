@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hopscope.engine.render.theme import PALETTE
+from hopscope.engine.render.theme import HIGHLIGHT, LAYER_PALETTE, NEUTRAL, PALETTE
 
 __all__ = ["Scene", "pack"]
 
@@ -49,8 +49,8 @@ class Scene:
     layer_names: Sequence[str] = ()
     edge_layers: np.ndarray | None = None
     """Each edge's index into `layer_names`."""
-    hyperedges: int = 0
-    """This many nodes at the end stand for hyperedges: each is drawn as a hull around its neighbours."""
+    hyperedges: np.ndarray | None = None
+    """The hyperedge that each edge stands for. Edges that share one are drawn as a single hull."""
 
     @property
     def frames(self) -> int:
@@ -79,6 +79,7 @@ class Scene:
             "groups": self.groups,
             "order": self.order,
             "layers": self.edge_layers,
+            "hyperedges": self.hyperedges,
         }
         for name, values in indices.items():
             if values is not None:
@@ -89,11 +90,13 @@ class Scene:
             "labels": list(self.labels),
             "captions": None if self.captions is None else list(self.captions),
             "palette": list(self.palette),
+            "layerPalette": list(LAYER_PALETTE),
+            "neutral": NEUTRAL,
+            "highlight": HIGHLIGHT,
             "legend": list(self.legend),
             "details": [[name, list(values)] for name, values in self.details.items()],
             "frameNames": list(self.frame_names),
             "layerNames": list(self.layer_names),
-            "hyperedges": int(self.hyperedges),
         }
         return pack(header, arrays)
 

@@ -9,6 +9,7 @@ __all__ = [
     "ACCENT",
     "DARK",
     "HIGHLIGHT",
+    "LAYER_PALETTE",
     "LIGHT",
     "NEUTRAL",
     "PALETTE",
@@ -47,6 +48,8 @@ SEQUENTIAL = (
     "#FDE725",
 )
 ACCENT, HIGHLIGHT, NEUTRAL = "#2B7BD0", "#E5342B", "#8A94A3"
+# Layers are drawn behind nodes, so they start with colours that the first communities do not have.
+LAYER_PALETTE = (*PALETTE[4:], *PALETTE[:4])
 LIGHT = {"background": "#FFFFFF", "panel": "#F3F5F8", "text": "#1B2330", "border": "#DCE1E8"}
 DARK = {"background": "#10151C", "panel": "#1A212B", "text": "#E6EAF0", "border": "#2D3746"}
 

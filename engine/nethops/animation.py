@@ -1,0 +1,133 @@
+"""The pipeline: samples, stable layouts, communities and their colours."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from hopscope.engine import cache
+from hopscope.engine.errors import InputError
+from hopscope.engine.graphs.communities import partition_frames
+from hopscope.engine.graphs.layout import anchored_layouts, stress_layout
+from hopscope.engine.nethops import colours as colouring
+from hopscope.engine.nethops.graph import ProbabilisticGraph
+from hopscope.engine.nethops.hops import Hops
+from hopscope.engine.nethops.limits import MAX_FRAMES, check_size
+from hopscope.engine.nethops.sampling import Dependence, Model
+from hopscope.engine.nethops.statistics import Frames
+from hopscope.engine.nethops.two_rows import two_row_layouts
+from hopscope.engine.progress import Progress, part, silent
+
+__all__ = ["DEFAULT_FRAMES", "animate"]
+
+DEFAULT_FRAMES = 150
+
+
+def animate(
+    graph: ProbabilisticGraph,
+    frames: int | None = None,
+    seed: int = 0,
+    *,
+    colours: Literal["consensus", "paper"] = "consensus",
+    layout: Literal["stress", "two_rows"] = "stress",
+    dependence: Dependence = "independent",
+    reciprocity: float = 1.0,
+    progress: Progress = silent,
+) -> Hops:
+    """Draw networks from `graph` and make them one animation: its Network Hypothetical Outcome Plots.
+
+    `frames` is 150 by default. Ready samples are all played, or `frames` of them at even steps.
+    `colours` matches communities across frames by a consensus partition, or by the paper's anchors.
+    `dependence` and `reciprocity` are described in `sampling.Model`.
+
+    >>> import networkx as nx
+    >>> from hopscope.engine import nethops
+    >>> hops = animate(nethops.from_networkx(nx.karate_club_graph(), "weight", rule="max"))
+    >>> hops.positions(alpha=0.8).shape
+    (150, 34, 2)
+
+    Zhang, Adar and Hullman (2022), "Visualizing uncertainty in probabilistic graphs with network
+    hypothetical outcome plots (NetHOPs)", IEEE TVCG 28(1).
+    """
+    samples = graph.observations if graph.observations and graph.observations.kind == "frame" else None
+    if frames is None:
+        frames = min(len(samples.names), MAX_FRAMES) if samples else DEFAULT_FRAMES
+    count = min(frames, len(samples.names)) if samples else frames
+    model = Model(dependence, reciprocity)
+    check_size(graph, count)
+    model.check(graph)
+    _check_options(graph, seed, colours, layout)
+
+    names: list[str] = []
+    given: cache.Arrays = {}
+    if samples:
+        chosen = np.arange(count) * len(samples.names) // count
+        present, names = samples.present[chosen], [f"Sample {samples.names[i]}" for i in chosen]
+        if samples.communities is not None:
+            given["communities"] = _numbered(samples.communities[chosen])
+        if samples.layouts is not None and samples.reference is not None and layout == "stress":
+            given |= {"layouts": samples.layouts[chosen], "reference": samples.reference}
+    else:
+        present = model.draw(graph, seed, 0, count)
+        if dependence == "perceiver" and graph.observations:
+            names = [
+                f"As {graph.observations.names[i]} sees it" for i in model.perceivers(graph, seed, 0, count)
+            ]
+    simple = Frames.of(graph, present)
+
+    key = (graph.fingerprint, count, seed, layout, vars(model))
+    found = cache.cached("nethops", key, lambda: _solve(graph, simple, given, seed, layout, progress))
+    stable = colouring.stability(simple.n, simple.edges, found["together"])
+    anchors = colouring.anchors(simple.edges, found["together"], stable) if colours == "paper" else None
+    painted = (
+        found["colours"] if anchors is None else colouring.by_anchors(found["communities"], anchors, stable)
+    )
+    return Hops(
+        graph=graph,
+        model=model,
+        seed=seed,
+        present=present,
+        simple=replace(simple, communities=found["communities"], colours=painted),
+        reference=found["reference"],
+        layouts=found["layouts"],
+        consensus=found["consensus"],
+        stability=stable,
+        anchors=anchors,
+        frame_names=names,
+    )
+
+
+def _check_options(graph: ProbabilisticGraph, seed: int, colours: str, layout: str) -> None:
+    if not 0 <= seed < 2**63:
+        raise InputError(f"The seed must be a whole number from 0 to 2⁶³ − 1, not {seed}.")
+    if colours not in ("consensus", "paper"):
+        raise InputError(f'Colours are matched by "consensus" or "paper", not "{colours}".')
+    if layout not in ("stress", "two_rows"):
+        raise InputError(f'The layout is "stress" or "two_rows", not "{layout}".')
+    if layout == "two_rows" and graph.sides is None:
+        raise InputError("Two rows need a bipartite network: no node may be both a source and a target.")
+
+
+def _numbered(labels: np.ndarray) -> np.ndarray:
+    """Each frame's communities numbered from 0, in order of their first nodes."""
+    return np.array([pd.factorize(row)[0] for row in labels], dtype=np.int32)
+
+
+def _solve(
+    graph: ProbabilisticGraph, frames: Frames, given: cache.Arrays, seed: int, layout: str, progress: Progress
+) -> cache.Arrays:
+    found = dict(given)
+    n, edges, present = frames.n, frames.edges, frames.present
+    if layout == "two_rows" and graph.sides is not None:
+        start = stress_layout(n, edges)[:, 0]
+        found["reference"], found["layouts"] = two_row_layouts(frames, graph.sides, start)
+    elif "layouts" not in found:
+        found["reference"], found["layouts"] = anchored_layouts(n, edges, present, part(progress, 0, 0.9))
+    if "communities" not in found:
+        found["communities"] = partition_frames(
+            n, edges, present, frames.directed, seed, part(progress, 0.9, 1)
+        )
+    found["together"] = colouring.togetherness(edges, present, found["communities"])
+    found["consensus"], found["colours"] = colouring.consensus(edges, found["together"], found["communities"])
+    return found

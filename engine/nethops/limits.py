@@ -1,0 +1,34 @@
+"""How large a network can be animated."""
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.nethops.graph import ProbabilisticGraph
+
+__all__ = ["MAX_CELLS", "MAX_EDGES", "MAX_FRAMES", "MAX_LAYERS", "MAX_NODES", "TooLargeError", "check_size"]
+
+MAX_NODES = 5_000
+MAX_EDGES = 300_000
+MAX_FRAMES = 2_000
+MAX_LAYERS = 12
+MAX_CELLS = 50_000_000
+"""Frames × possible edges."""
+MAX_PAIR_FRAMES = 300 * MAX_NODES**2
+"""Frames × nodes², which sets the time that the layouts take."""
+
+
+class TooLargeError(InputError):
+    """The network is past a limit, though a part of it would play."""
+
+
+def check_size(graph: ProbabilisticGraph, frames: int) -> None:
+    nodes, edges = len(graph.nodes), len(graph.edges)
+    if not 1 <= frames <= MAX_FRAMES:
+        raise InputError(f"The number of frames must be from 1 to {MAX_FRAMES:,}, not {frames:,}.")
+    if nodes > MAX_NODES or edges > MAX_EDGES:
+        raise TooLargeError(
+            f"This network has {nodes:,} nodes and {edges:,} possible edges; the limits are {MAX_NODES:,} and "
+            f"{MAX_EDGES:,}. Take a part of it: a component, a neighbourhood or the top nodes."
+        )
+    if len(graph.layer_names) > MAX_LAYERS:
+        raise InputError(f"This network has {len(graph.layer_names)} layers. Choose at most {MAX_LAYERS}.")
+    if frames > (most := min(MAX_CELLS // max(edges, 1), MAX_PAIR_FRAMES // nodes**2)):
+        raise InputError(f"A network of this size can have at most {most:,} frames, not {frames:,}.")

@@ -1,0 +1,53 @@
+// The words around the picture: legend, status line and tooltip.
+
+import { element } from "./dom.js";
+import { isStatic } from "./stage.js";
+
+const arrow = (network) => (network.directed ? "→" : "–");
+
+export function legend(network, state) {
+  const entry = (name, colour, shape) => {
+    const swatch = element("i", { class: shape });
+    swatch.style.background = colour;
+    return element("span", {}, swatch, name);
+  };
+  const coloured = state.colours && network.coloursIn(isStatic(state.view) ? null : 0);
+  const entries = coloured ? network.legend.map((name, i) => entry(name, network.palette[i], "dot")) : [];
+  if (network.layerNames.length > 1 && state.layers === "overlaid") {
+    entries.push(...network.layerNames.map((name, i) => entry(name, network.layerPalette[i], "line")));
+  }
+  if (isStatic(state.view) && network.present) {
+    const cue = state.view === "static" && !network.hyperedges ? "The wider an edge" : "The stronger the shade";
+    entries.push(element("span", {}, `${cue}, the likelier it is.`));
+  }
+  if (state.view.endsWith("matrix") && network.directed) entries.push(element("span", {}, "Arcs go from row to column."));
+  return entries;
+}
+
+export function status(network, state, pathLengths) {
+  const parts = isStatic(state.view) ? [] : [network.frameNames[state.frame]];
+  if (state.only) parts.push(`Only ${state.only.length} of the frames`);
+  if (state.reveal_probability && pathLengths.length) {
+    const lengths = pathLengths.map((hops) => (hops === null ? "no path" : `${hops} hop${hops === 1 ? "" : "s"}`));
+    parts.push(`${state.path.join(` ${arrow(network)} `)}: ${lengths.join(", ")}`);
+  }
+  if (state.search && network.find(state.search, true) === undefined) parts.push("No node has that label");
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function tooltip(network, state, { node, edge }) {
+  const title = node === undefined
+    ? `${network.labels[network.tail(edge)]} ${arrow(network)} ${network.labels[network.head(edge)]}`
+    : network.labels[node];
+  const lines = [];
+  if (state.reveal_probability && node === undefined) {
+    if (network.layers) lines.push(network.layerNames[network.layers[edge]]);
+    if (network.present) lines.push(`In ${Math.round(100 * network.frequency[edge])}% of the frames`);
+  } else if (state.reveal_probability) {
+    const colour = network.coloursIn(isStatic(state.view) ? null : state.frame)?.[node];
+    const details = network.details.filter(([, values]) => values[node]);
+    if (network.colours?.length > network.n) lines.push(network.legend[colour]);
+    lines.push(...details.map(([name, values]) => `${name}: ${values[node]}`));
+  }
+  return [element("b", {}, title), ...lines.filter(Boolean).map((line) => element("div", {}, line))];
+}

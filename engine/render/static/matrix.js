@@ -1,0 +1,89 @@
+// The adjacency matrix views. `drawMatrix` paints one panel and returns what is under a point of it.
+
+export function drawMatrix(context, picture) {
+  const { network, settings, edges, colours, groups, look, box, camera, isStatic, overlaid } = picture;
+  const { n, rank } = network;
+  const gutter = settings.labels && n <= 120 ? Math.min(18 + 6 * network.longestCaption, 90) : 14;
+  const side = Math.max(Math.min(box.width, box.height) - gutter - 16, 10);
+  const cell = (side * camera.zoom) / n;
+  const [left, top] = [camera.screenX(box, (gutter - side) / 2), camera.screenY(box, (gutter - side) / 2)];
+  const gap = cell > 6 ? 1 : 0;
+  const cellsOf = (a, b) => (network.directed ? [[a, b]] : [[a, b], [b, a]]);
+  const corner = (a, b) => [left + rank[b] * cell, top + rank[a] * cell];
+
+  context.globalAlpha = 1;
+  context.fillStyle = look.panel;
+  context.fillRect(left, top, n * cell, n * cell);
+  context.globalAlpha = 0.14;
+  for (const node of [...picture.ringed, ...picture.hoveredNodes]) {
+    context.fillStyle = picture.ringed.has(node) ? look.highlight : look.neutral;
+    context.fillRect(left, top + rank[node] * cell, n * cell, cell);
+    context.fillRect(left + rank[node] * cell, top, cell, n * cell);
+  }
+
+  const marked = new Set(picture.marked);
+  const strips = overlaid ? network.layerNames.length : 1;
+  for (const edge of edges) {
+    const [a, b] = [network.tail(edge), network.head(edge)];
+    const within = colours && groups && !network.legend.length && groups[a] >= 0 && groups[a] === groups[b];
+    const usual = overlaid ? look.layerColour(network.layers[edge]) : within ? look.colour(groups[a]) : look.text;
+    context.fillStyle = marked.has(edge) ? look.highlight : usual;
+    const dimmed = marked.has(edge) ? 1 : Math.min(1, settings.edge_opacity * (usual === look.text ? 1.1 : 2));
+    context.globalAlpha = isStatic ? network.frequency[edge] : dimmed;
+    const width = (cell - gap) / strips;
+    for (const pair of cellsOf(a, b)) {
+      const [x, y] = corner(...pair);
+      context.fillRect(x + (overlaid ? network.layers[edge] * width : 0), y, Math.max(width, 1), Math.max(cell - gap, 1));
+    }
+  }
+
+  context.globalAlpha = 1;
+  context.strokeStyle = look.highlight;
+  context.lineWidth = 2;
+  for (const [a, b] of settings.highlight_edges) {
+    for (const pair of cellsOf(network.index.get(a), network.index.get(b))) {
+      context.strokeRect(...corner(...pair), cell - gap, cell - gap);
+    }
+  }
+  drawMargins(context, picture, { left, top, cell, gutter });
+
+  return (px, py) => {
+    const [a, b] = [py - top, px - left].map((offset) => network.order[Math.floor(offset / cell)]);
+    if (a === undefined || b === undefined || a === b) return (a ?? b) === undefined ? null : { node: a ?? b };
+    const [edge] = network.joining(edges, [[network.labels[a], network.labels[b]]]);
+    return edge === undefined ? null : { edge };
+  };
+}
+
+/** Each node's colour and label, beside its row and above its column. They stay in sight under zoom. */
+function drawMargins(context, { network, settings, colours, look, box, ringed }, grid) {
+  const { cell, gutter } = grid;
+  const [left, top] = [Math.max(grid.left, box.left + gutter), Math.max(grid.top, box.top + gutter)];
+  context.fillStyle = look.background;
+  context.fillRect(box.left, box.top, left - box.left, box.height);
+  context.fillRect(box.left, box.top, box.width, top - box.top);
+  context.font = `${Math.max(8, Math.min(12, cell))}px ${look.font}`;
+  context.textBaseline = "middle";
+  network.order.forEach((node, place) => {
+    const [x, y] = [grid.left + place * cell, grid.top + place * cell];
+    const [hasRow, hasColumn] = [y + cell / 2 >= top, x + cell / 2 >= left];
+    if (colours) {
+      context.fillStyle = look.colour(colours[node]);
+      if (hasRow) context.fillRect(left - 6, y, 4, cell);
+      if (hasColumn) context.fillRect(x, top - 6, cell, 4);
+    }
+    if (!ringed.has(node) && !(settings.labels && cell >= 7)) return;
+    const text = network.captions[node];
+    context.fillStyle = ringed.has(node) ? look.highlight : look.text;
+    context.textAlign = "right";
+    if (hasRow) context.fillText(text, left - 9, y + cell / 2);
+    if (!hasColumn) return;
+    const upright = context.measureText(text).width <= cell;
+    context.save();
+    context.translate(x + cell / 2, top - (upright ? 15 : 9));
+    context.rotate(upright ? 0 : -Math.PI / 2);
+    context.textAlign = upright ? "center" : "left";
+    context.fillText(text, 0, 0);
+    context.restore();
+  });
+}
