@@ -1,5 +1,212 @@
 """`hopscope subsets`."""
 
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
 
+from hopscope.commands.terminal import progress_bar
+from hopscope.engine.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from hopscope.engine.subsets import Records
+
 app = typer.Typer(help="Slice a table and find subsets that behave alike.", no_args_is_help=True)
+
+File = Annotated[Path, typer.Argument(help="A table with a header: CSV, TSV, gzip, Excel or Parquet.")]
+By = Annotated[
+    list[str] | None, typer.Option(help="An attribute to slice by, such as Date:hour. Repeatable.")
+]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ATTRIBUTE=A,B", help="Keep only these subsets: Date:weekday=Saturday,Sunday. Repeatable."
+    ),
+]
+Features = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--feature", help="An attribute, records, or 'mean(Delay) by Date:hour'. Default: every attribute."
+    ),
+]
+Roles = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--role",
+        metavar="COLUMN=ROLE",
+        help="category, number, date, latitude, longitude, 'left out', or a number of bins. Repeatable.",
+    ),
+]
+Regions = Annotated[
+    Path | None, typer.Option(help="GeoJSON polygons, matched to a column or to coordinates.")
+]
+DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="For dates that fit both.")]
+Out = Annotated[Path | None, typer.Option(help="Write a CSV file instead of printing.")]
+
+
+@app.command()
+def describe(
+    file: File,
+    where: Where = None,
+    role: Roles = None,
+    regions: Regions = None,
+    day_first: DayFirst = None,
+    out: Out = None,
+) -> None:
+    """List the attributes, with their uniformity and outliers."""
+    _put(_open(file, where, role, regions, day_first).summary(), out)
+
+
+@app.command()
+def count(
+    file: File,
+    by: Annotated[str, typer.Option(help="The attribute to slice by, such as Date:weekday.")],
+    feature: Annotated[
+        str, typer.Option(help="An attribute, or an aggregate such as 'mean(Delay)'.")
+    ] = "records",
+    where: Where = None,
+    role: Roles = None,
+    regions: Regions = None,
+    day_first: DayFirst = None,
+    out: Out = None,
+) -> None:
+    """Count each subset's records exactly, in all or for each bin of a feature."""
+    counts = _open(file, where, role, regions, day_first).slice(by).feature(feature)
+    _put(counts.rename_axis(columns=None).reset_index(allow_duplicates=True), out)
+
+
+@app.command()
+def project(
+    file: File,
+    by: By = None,
+    tree: Annotated[
+        Path | None, typer.Option(help="A tree saved from the page, with its own settings.")
+    ] = None,
+    feature: Features = None,
+    any_feature: Annotated[
+        bool, typer.Option("--any-feature", help="Alike on one feature is enough.")
+    ] = False,
+    clustering: Annotated[str, typer.Option(help="k-means, hierarchical, density or none.")] = "k-means",
+    clusters: Annotated[
+        int | None, typer.Option(min=2, help="How many; for density, their least size.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 1)] = 0,
+    where: Where = None,
+    role: Roles = None,
+    regions: Regions = None,
+    day_first: DayFirst = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write a .csv file, or an .html chart that opens offline.")
+    ] = None,
+) -> None:
+    """Place subsets so that those that behave alike are close, and cluster them."""
+    if bool(by) == bool(tree) or (tree and (where or role or feature or any_feature)):
+        raise InputError("Give either --by, or --tree with no --where, --role, --feature or --any-feature.")
+    from hopscope.engine import subsets
+
+    saved = subsets.Exploration.load(tree) if tree else None
+    chosen = _open(file, where, role, regions, day_first)
+    with progress_bar() as progress:
+        if saved:
+            projection = saved.project(chosen.table, progress)
+            clustering, clusters = saved.settings.clustering, saved.settings.cluster_size
+        else:
+            projection = subsets.project(
+                [chosen.slice(name) for name in by or []],
+                mode="any-feature" if any_feature else "network",
+                features=feature,
+                seed=seed,
+                progress=progress,
+            )
+    labels = None if clustering == "none" else projection.clusters(clustering, clusters)
+    if out and out.suffix.lower() in (".html", ".htm"):
+        from hopscope.engine.subsets.figures import projection_figure
+
+        projection_figure(projection, clusters=labels, height=700).write_html(
+            out, config={"displaylogo": False}
+        )
+    else:
+        _put(projection.points if labels is None else projection.points.assign(cluster=labels + 1), out)
+
+
+@app.command()
+def unusual(
+    file: File,
+    by: By = None,
+    min_size: Annotated[int, typer.Option(min=1, help="The fewest records that a subset needs.")] = 100,
+    top: Annotated[int, typer.Option(min=1, help="How many to list.")] = 20,
+    feature: Features = None,
+    where: Where = None,
+    role: Roles = None,
+    regions: Regions = None,
+    day_first: DayFirst = None,
+    out: Out = None,
+) -> None:
+    """Rank the subsets that differ most from the others. With no --by, every attribute is searched."""
+    from hopscope.engine import subsets
+
+    chosen = _open(file, where, role, regions, day_first)
+    slicings = [chosen.slice(name) for name in by or chosen.varying]
+    _put(subsets.unusual(slicings, min_size=min_size, features=feature).head(top), out)
+
+
+@app.command()
+def records(
+    file: File,
+    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    where: Where = None,
+    role: Roles = None,
+    regions: Regions = None,
+    day_first: DayFirst = None,
+) -> None:
+    """Write the records of some subsets, with all their columns."""
+    if out.exists() and out.samefile(file):
+        raise InputError("--out names the table itself. Choose another file.")
+    chosen = _open(file, where, role, regions, day_first)
+    with progress_bar() as progress, out.open("wb") as written:
+        written.writelines(chosen.csv(progress))
+    print(f"Wrote {len(chosen):,} records to {out}.")
+
+
+def _open(
+    file: Path, where: list[str] | None, roles: list[str] | None, regions: Path | None, day_first: bool | None
+) -> "Records":
+    from hopscope.engine import subsets
+    from hopscope.engine.reading.dates import AmbiguousDates
+
+    changes: dict[str, dict[str, Any]] = {}
+    for column, role in _pairs(roles or [], "--role"):
+        changes.setdefault(column, {}).update({"bins": int(role)} if role.isdecimal() else {"kind": role})
+    try:
+        with progress_bar() as progress:
+            table = subsets.read(file, roles=changes, regions=regions, day_first=day_first, progress=progress)
+    except AmbiguousDates as error:
+        raise InputError(f"{error} Add --day-first or --month-first.") from error
+    for note in table.notes:
+        print("Note:", note, file=sys.stderr)
+    chosen: Records = table
+    for attribute, labels in _pairs(where or [], "--where"):
+        slicing = chosen.slice(attribute)
+        chosen = slicing.select([labels] if labels in slicing.labels else map(str.strip, labels.split(",")))
+    return chosen
+
+
+def _pairs(options: list[str], flag: str) -> Iterable[tuple[str, str]]:
+    for option in options:
+        name, equals, value = option.partition("=")
+        if not equals:
+            raise InputError(f'{flag} needs the form NAME=VALUE, not "{option}".')
+        yield name, value
+
+
+def _put(rows: "pd.DataFrame", out: Path | None) -> None:
+    from hopscope.engine.reading.spreadsheet import to_csv
+
+    if out:
+        out.write_bytes(to_csv(rows))
+    else:
+        print("Nothing to list." if rows.empty else rows.to_string(index=False, float_format="{:.4f}".format))

@@ -1,0 +1,1 @@
+"""The subsets page: its data, and its three linked views."""

@@ -1,0 +1,95 @@
+"""What was read, and each column's role, which the visitor can change."""
+
+from typing import Any
+
+import streamlit as st
+
+from hopscope.dashboard.subsets.data import Data
+from hopscope.dashboard.subsets.memory import remembered
+from hopscope.dashboard.widgets import plain
+from hopscope.engine.progress import silent
+from hopscope.engine.subsets import Role
+from hopscope.engine.subsets.attributes import CATEGORIES, CELLS_A_SIDE, INTERVALS
+from hopscope.engine.subsets.exploration import Settings
+from hopscope.engine.subsets.roles import DATE_PARTS, MOST_BINS, possible_kinds
+
+__all__ = ["notes", "show"]
+
+_BINS = {
+    "category": ("Most categories", CATEGORIES),
+    "number": ("Intervals, about", INTERVALS),
+    "latitude": ("Map cells a side", CELLS_A_SIDE),
+}
+_SPACINGS = {"equal": "Equal widths", "quantile": "Equal counts"}
+_MISSING = {"bin": "A bin of their own", "drop": "Not counted"}
+
+
+def show(data: Data, settings: Settings) -> None:
+    """It needs no more than the source, so that a role that does not work can always be taken back."""
+    source = data.source
+    roles = {name: role for name, (role, _) in source.guesses.items()} | settings.roles
+    title = f"{source.length:,} records, {len(roles)} columns: see how they were read, or change it"
+    folder = st.expander(
+        title, expanded=data.dataset is None, key=f"subsets:columns:{data.dataset}", on_change="rerun"
+    )
+    if not folder.open:
+        return
+    with folder:
+        first = remembered(
+            (*data.key, "head"), lambda: next(iter(source.parts(silent))).head(3).astype("str"), lambda _: 0
+        )
+        st.dataframe(
+            first.rename(columns={name: f"{name} → {r.kind}" for name, r in roles.items()}), hide_index=True
+        )
+        with st.container(horizontal=True):
+            name = st.selectbox("Column", list(roles), key="subsets:column", width=200)
+            _edit(data, name, roles[name])
+            if data.regions and data.dataset is None:
+                names = [None, *(name for name, column in source.columns.items() if column.codes is not None)]
+                st.session_state["subsets:region_column"] = settings.region_column
+                st.selectbox(
+                    "Regions are named by",
+                    names,
+                    format_func=lambda name: name or "Whichever fits",
+                    key="subsets:region_column",
+                    on_change=lambda: st.session_state.update(
+                        {"subsets.region_column": st.session_state["subsets:region_column"]}
+                    ),
+                    width=200,
+                )
+
+
+def notes(lines: list[str]) -> None:
+    if lines:
+        st.caption(plain(" ".join(lines)))
+
+
+def _edit(data: Data, name: str, role: Role) -> None:
+    def field(setting: str, value: Any) -> dict[str, Any]:
+        key = f"subsets:role:{setting}"
+
+        def change() -> None:
+            fresh = {"bins": None} if setting == "kind" else {}
+            changed = role.model_dump(mode="json") | fresh | {setting: st.session_state[key]}
+            st.session_state["subsets.roles"] = st.session_state["subsets.roles"] | {name: changed}
+
+        st.session_state[key] = value
+        return {"key": key, "on_change": change, "width": 360 if setting == "parts" else 160}
+
+    st.selectbox("Read as", possible_kinds(data.source.columns[name]), **field("kind", role.kind))
+    if role.kind in _BINS:
+        label, default = _BINS[role.kind]
+        st.number_input(label, 2, MOST_BINS, **field("bins", role.bins or default))
+    if role.kind == "number":
+        st.selectbox(
+            "Cut into", list(_SPACINGS), format_func=_SPACINGS.__getitem__, **field("spacing", role.spacing)
+        )
+    if role.kind == "date":
+        st.multiselect("Parts", DATE_PARTS, **field("parts", list(role.parts)))
+    if role.kind not in ("left out", "longitude"):
+        st.selectbox(
+            "Missing values",
+            list(_MISSING),
+            format_func=_MISSING.__getitem__,
+            **field("missing", role.missing),
+        )

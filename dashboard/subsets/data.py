@@ -1,0 +1,142 @@
+"""Choosing the table: a data set, an upload, or for the researcher a file on the server."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+from hopscope.dashboard import access, picker, uploads
+from hopscope.dashboard.subsets.memory import remembered
+from hopscope.dashboard.widgets import kept, plain, progress_bar
+from hopscope.engine.datasets import DataSet
+from hopscope.engine.errors import InputError
+from hopscope.engine.progress import Progress
+from hopscope.engine.reading.dates import AmbiguousDates
+from hopscope.engine.subsets import DATASETS, Table
+from hopscope.engine.subsets.exploration import Settings
+from hopscope.engine.subsets.loading import read_source, stamp
+from hopscope.engine.subsets.regions import Regions, read_regions
+from hopscope.engine.subsets.table import Source
+from hopscope.engine.subsets.tree import Nodes
+
+__all__ = ["Choice", "Data", "choose", "from_dataset", "load"]
+
+PATH = "subsets.path"
+_ORDERS = {False: "Month first (01/31/2018)", True: "Day first (31/01/2018)"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    dataset: DataSet[Table] | None = None
+    path: Path | None = None
+    regions: Path | None = None
+
+
+@dataclass(frozen=True)
+class Data:
+    """`key` names it in memory, and starts the key of everything that is computed from it."""
+
+    key: tuple[Hashable, ...]
+    source: Source
+    regions: Regions | None
+    dataset: str | None = None
+
+    def nodes(self, settings: Settings, progress: Progress) -> tuple[tuple[Hashable, ...], Nodes]:
+        """The table with the visitor's roles."""
+        column = settings.region_column if self.regions else None
+        key = (*self.key, self.regions, tuple(settings.roles.items()), column)
+        return key, remembered(
+            key,
+            lambda: Nodes(Table(self.source, settings.roles, self.regions, column, progress)),
+            lambda nodes: (len(nodes.table.attributes) + 24) * nodes.table.length,
+        )
+
+
+def choose() -> Choice:
+    if dataset := picker.dataset("subsets", DATASETS):
+        return Choice(dataset)
+    formats = "One row per record, with a header: CSV, TSV, gzip, Excel or Parquet."
+    uploaded = picker.files("subsets.table", "Table", help=formats)
+    path = _path_on_server(uploaded=bool(uploaded))
+    about = "Polygons for the map. They are matched to a column of the table, or else to its coordinates."
+    regions = picker.files("subsets.regions", "Regions (GeoJSON, optional)", help=about)
+    return Choice(None, uploaded[0] if uploaded else path, regions[0] if regions else None)
+
+
+def load(choice: Choice) -> Data | None:
+    """The chosen data, or None while the visitor has yet to bring it or to answer a question about it."""
+    if choice.dataset:
+        with st.spinner("Opening the data set"):
+            return from_dataset(choice.dataset)
+    if choice.path is None:
+        st.info(
+            "Bring a table with one row per record. Its dates, numbers, categories and places are found for you."
+        )
+        return None
+    key = (stamp(choice.path),)
+    source = _source(key, choice.path, None)
+    if isinstance(source, str):
+        if st.session_state.get("subsets.day_first") is None:
+            st.warning(plain(source), icon=":material/help:")
+        day_first = st.radio(
+            "Dates are written",
+            list(_ORDERS),
+            None,
+            _ORDERS.__getitem__,
+            horizontal=True,
+            **kept("subsets.day_first"),
+        )
+        if day_first is None:
+            return None
+        source = _source(key, choice.path, day_first)
+    else:
+        day_first = None
+    assert isinstance(source, Source)
+    path = choice.regions
+    regions = (
+        remembered((stamp(path), "regions"), lambda: read_regions(path), lambda _: path.stat().st_size)
+        if path
+        else None
+    )
+    return Data((*key, day_first), source, regions)
+
+
+def from_dataset(dataset: DataSet[Table]) -> Data:
+    table = remembered((dataset.key,), dataset.load, lambda table: 200 * table.length)
+    return Data((dataset.key,), table.source, table.regions, dataset.key)
+
+
+def _source(key: tuple[Hashable, ...], path: Path, day_first: bool | None) -> Source | str:
+    """The file's columns, or the question to ask about its dates."""
+    named = filter(None, map(uploads.find, st.session_state.get("subsets.table.uploads", [])))
+    private = any(upload.study for upload in named)
+
+    def read() -> Source | str:
+        try:
+            with progress_bar() as progress:
+                return read_source(path, day_first=day_first, private=private, progress=progress)
+        except AmbiguousDates as question:
+            return str(question)
+
+    return remembered((*key, day_first), read, lambda source: 0 if isinstance(source, str) else source.bytes)
+
+
+def _path_on_server(*, uploaded: bool) -> Path | None:
+    """Only the researcher can name a path. A guest reaches one only through a view that was shared with them."""
+    visitor, text = access.current(), st.session_state.get(PATH)
+    if visitor.is_researcher and not uploaded:
+
+        def keep() -> None:
+            st.session_state[PATH] = st.session_state["subsets:path"].strip().strip('"')
+
+        st.session_state["subsets:path"] = text or ""
+        about = "Opens a large file where it lies, with no upload. Guests cannot do this."
+        st.text_input("Or a path on the server", key="subsets:path", on_change=keep, help=about)
+    if uploaded or not text:
+        st.session_state.pop(PATH, None)
+        return None
+    if not visitor.is_researcher and not any(link.state.get(PATH) == text for link in visitor.links):
+        del st.session_state[PATH]
+        raise InputError("Only the researcher can open a file on the server.")
+    return Path(text)

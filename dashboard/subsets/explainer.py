@@ -1,0 +1,82 @@
+"""The pattern explainer: a card per feature, on which the chosen nodes are compared."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from hopscope.dashboard.subsets.projector import Shown
+from hopscope.dashboard.subsets.state import View
+from hopscope.dashboard.widgets import chart, download, kept, plain
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.engine.render.theme import HIGHLIGHT, NEUTRAL, PALETTE
+from hopscope.engine.subsets import Card, Group, Slicing, compare
+from hopscope.engine.subsets.figures import card_figure
+
+__all__ = ["show"]
+
+_ACROSS, _AT_FIRST, _MOST = 3, 6, 60
+
+
+def show(view: View, shown: Shown | None) -> None:
+    nodes, colours = _compared(view, shown)
+    cards = compare(nodes, view.settings.features) if nodes else []
+    if not cards:
+        st.info("There is nothing to compare yet. Slice the table, and keep at least one feature.")
+        return
+    st.markdown(
+        " &emsp; ".join(f"{_dot(c)} {plain(node.name)}" for node, c in zip(nodes, colours, strict=True))
+    )
+    st.caption(
+        "Features on which these differ most come first. Under each is every node's consistency, the standard "
+        "deviation across its subsets (the band around a line): the lower, the more they agree."
+    )
+    visible = cards[: _MOST if st.session_state.get("subsets.all_cards") else _AT_FIRST]
+    for start in range(0, len(visible), _ACROSS):
+        for place, card in zip(st.columns(_ACROSS), visible[start : start + _ACROSS], strict=False):
+            with place.container(border=True, gap="xsmall", height="stretch"):
+                _card(card, colours)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(cards) > _AT_FIRST:
+            st.toggle(f"Show {min(len(cards), _MOST)} features", **kept("subsets.all_cards"))
+        download(
+            "Cards",
+            "comparison.csv",
+            lambda: to_csv(pd.concat(map(Card.table, cards))),
+            key="subsets:cards",
+            type="tertiary",
+        )
+
+
+def _compared(view: View, shown: Shown | None) -> tuple[list[Slicing | Group], list[str]]:
+    """The ticked nodes and the selection. A lone group meets the rest, and with none the clusters meet."""
+    groups = {key: each for key, each in view.records.items() if isinstance(each, Group)}
+    known: dict[str, Slicing | Group] = {**view.slicings, **groups}
+    nodes = [known[key] for key in view.tree.compared if key in known]
+    if not nodes and view.selection is None:
+        nodes = [*shown.groups] if shown and shown.groups else [*view.projected.values()]
+    colours = [PALETTE[index % len(PALETTE)] for index in range(len(nodes))]
+    if view.selection is not None:
+        nodes, colours = [*nodes, view.selection], [*colours, HIGHLIGHT]
+    if len(nodes) == 1 and isinstance(nodes[0], Group):
+        others = [(s, np.setdiff1d(np.arange(len(s)), positions)) for s, positions in nodes[0].members]
+        if any(len(positions) for _, positions in others):
+            return [*nodes, Group(others, "The other subsets")], [*colours, NEUTRAL]
+    return nodes, colours
+
+
+def _card(card: Card, colours: list[str]) -> None:
+    several = len(card.profiles) > 1
+    st.markdown(f"**{plain(card.feature)}**" + f" &ensp;:gray[differs by {card.difference:.0%}]" * several)
+    chart(card_figure(card, colours), key=f"subsets:card:{card.feature}")
+    style = "{:.1%}" if card.is_distribution else "{:,.3g}"
+    spreads = (f"{_dot(colours[p.node])}&nbsp;{style.format(p.consistency)}" for p in card.profiles)
+    legend = (
+        "The colour is the node that is highest there; the stronger, the more. "
+        if several
+        else "Stronger is more. "
+    )
+    st.caption(legend * bool(card.by and card.by.outlines) + "Consistency " + " &ensp;".join(spreads))
+
+
+def _dot(colour: str) -> str:
+    return f':color[●]{{foreground="{colour}"}}'

@@ -1,0 +1,131 @@
+"""The exploration manager: the tree, and the attributes that the node in hand can be sliced by."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from hopscope.dashboard import components
+from hopscope.dashboard.subsets.state import View, changing_tree
+from hopscope.dashboard.widgets import download
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.engine.render.theme import NEUTRAL, PALETTE
+from hopscope.engine.subsets import Group
+from hopscope.engine.subsets.figures import attribute_colour, shades
+from hopscope.engine.subsets.tree import ROOT, GroupNode, Tree
+
+__all__ = ["offer_summary", "show"]
+
+_KEY, _HANDLED = "subsets:manager", "subsets:handled"
+_MOST_RECTANGLES, _SPARK_BARS = 400, 24
+
+
+def show(view: View) -> None:
+    def act() -> None:
+        # The browser repeats its actions until they are acknowledged, since a trigger can get lost.
+        for action in st.session_state[_KEY].get("actions") or []:
+            if action["number"] > st.session_state.get(_HANDLED, 0):
+                st.session_state[_HANDLED] = action["number"]
+                with changing_tree() as tree:
+                    _apply(action, tree, view)
+
+    in_hand = view.in_hand
+    data = {
+        "nodes": [_node(view, key) | {"key": key, "depth": depth} for key, depth in view.tree.walk()],
+        "target": "the selection" if view.selection is not None else in_hand.name,
+        "attributes": [
+            row
+            | {
+                "colour": attribute_colour(view.table, row["attribute"]),
+                "bars": _bars(view, row["attribute"]),
+            }
+            for row in in_hand.summary().to_dict("records")
+        ],
+        "handled": st.session_state.get(_HANDLED, 0),
+    }
+    components.mount("subsets/manager", key=_KEY, data=data, on_actions_change=act)
+
+
+def offer_summary(view: View) -> None:
+    download(
+        "Attributes",
+        "attributes.csv",
+        lambda: to_csv(view.in_hand.summary()),
+        key="subsets:summary",
+        type="tertiary",
+    )
+
+
+def _apply(action: dict[str, Any], tree: Tree, view: View) -> None:
+    kind, key, value = action["kind"], action.get("key"), action.get("value")
+    if kind == "slice":
+        if tree.records_in_hand in view.broken:
+            tree.current = ROOT
+        tree.slice(view.table.attribute(str(value)).name)
+    elif kind == "focus" and (key == ROOT or key in tree.nodes):
+        tree.focus(key)
+    elif key not in tree.nodes:
+        return
+    elif kind == "remove":
+        tree.remove(key)
+    elif kind == "compare":
+        tree.compared = _toggled(tree.compared, key)
+    elif isinstance(node := tree.nodes[key], GroupNode):
+        if kind == "rename":
+            node.name = str(value).strip()[:200] or None
+    elif kind == "project":
+        tree.projected, tree.selection = _toggled(tree.projected, key), None
+    elif kind == "pick" and key in view.slicings:
+        if key not in tree.projected:
+            tree.focus(key)
+        members = dict(tree.selection.members if tree.selection else {})
+        picked = _toggled(members.get(key, []), str(value))
+        members[key] = [label for label in view.slicings[key].labels if label in picked]
+        members = {other: labels for other, labels in members.items() if labels}
+        held_out = view.settings.hold_out and (tree.selection is None or tree.selection.held_out)
+        tree.selection = GroupNode(members=members, held_out=held_out) if members else None
+
+
+def _toggled(items: list[str], item: str) -> list[str]:
+    return [other for other in items if other != item] if item in items else [*items, item]
+
+
+def _node(view: View, key: str) -> dict[str, Any]:
+    tree, node = view.tree, view.tree.nodes.get(key)
+    described: dict[str, Any] = {"kind": node.kind if node else ROOT, "current": key == tree.current}
+    if node and key in view.broken:
+        name = node.attribute if node.kind == "slice" else node.name or "Group"
+        return described | {"name": name, "broken": view.broken[key]}
+    if key in view.slicings:
+        slicing = view.slicings[key]
+        members = [(slicing, np.arange(len(slicing)))]
+        described |= {"name": f"by {slicing.attribute.name}", "size": f"{len(slicing):,} subsets"}
+    else:
+        records = view.records[key]
+        members = records.members if isinstance(records, Group) else []
+        described |= {"name": records.name, "size": f"{len(records):,} records"}
+    chosen = set(tree.selection.members.get(key, [])) if tree.selection else set()
+    cells = []
+    for slicing, positions in members:
+        colours, counts = shades(slicing), slicing.counts.tolist()
+        cells += [
+            (slicing.labels[at], counts[at], colours[at], slicing.labels[at] in chosen) for at in positions
+        ]
+    compared = [other for other in tree.compared if other not in view.broken]
+    colour = PALETTE[compared.index(key) % len(PALETTE)] if key in compared else NEUTRAL
+    return described | {
+        "cells": cells[:_MOST_RECTANGLES],
+        "undrawn": max(0, len(cells) - _MOST_RECTANGLES),
+        "projected": key in tree.projected,
+        "compared": key in compared,
+        "colour": colour,
+    }
+
+
+def _bars(view: View, attribute: str) -> list[float]:
+    """The attribute's histogram in miniature."""
+    counts = view.in_hand.histograms[attribute]
+    if not view.table.attributes[attribute].ordered:
+        counts = -np.sort(-counts)
+    bars = np.array([part.mean() for part in np.array_split(counts, min(len(counts), _SPARK_BARS))])
+    return (bars / (bars.max() or 1)).round(2).tolist()

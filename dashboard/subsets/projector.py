@@ -1,0 +1,161 @@
+"""The subset projector: a point per subset, to be lassoed, clustered and highlighted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from hopscope.dashboard.subsets import options
+from hopscope.dashboard.subsets.memory import remembered
+from hopscope.dashboard.subsets.state import View, changing_tree
+from hopscope.dashboard.widgets import chart, download, plain, progress_bar
+from hopscope.engine import cache
+from hopscope.engine.progress import Progress
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.engine.subsets import Group, Projection
+from hopscope.engine.subsets.figures import cluster_colour, projection_figure
+
+__all__ = ["Shown", "project", "show"]
+
+_DRAWN = "subsets:drawn"
+MOST_CLUSTERS_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Shown:
+    projection: Projection
+    clusters: np.ndarray | None
+
+    @property
+    def groups(self) -> list[Group]:
+        """The largest clusters, if there are several."""
+        count = 0 if self.clusters is None else min(self.clusters.max() + 1, MOST_CLUSTERS_LISTED)
+        if self.clusters is None or not self.clusters.any():
+            return []
+        return [
+            self.projection.group(self.clusters == index, f"Cluster {index + 1}") for index in range(count)
+        ]
+
+
+def show(view: View) -> Shown | None:
+    if not view.projected:
+        st.info(
+            "Click an attribute to slice the table by it."
+            if view.table.attributes
+            else "No column can be sliced."
+        )
+        return None
+    highlight = options.show(view)
+    with st.container(height=400, border=False, gap=None):
+        with progress_bar() as progress:
+            shown = project(view, progress)
+        _plot(view, shown, highlight)
+    _sentence(view, shown)
+    _cluster_buttons(view, shown)
+    _selection_buttons(view, shown)
+    return shown
+
+
+def project(view: View, progress: Progress) -> Shown:
+    projection, method, size = view.project(progress), view.settings.clustering, view.settings.cluster_size
+    if method == "none":
+        return Shown(projection, None)
+    key = (*view.key, cache.digest(projection.positions), method, size)
+    return Shown(projection, remembered(key, lambda: projection.clusters(method, size), lambda c: c.nbytes))
+
+
+def _sentence(view: View, shown: Shown) -> None:
+    projection, features = shown.projection, list(shown.projection.inputs.features)
+    what = " or ".join(slicing.name for slicing in projection.slicings)
+    if len(projection.positions) == 1:
+        text = f"There is only one subset by {what}, so there is nothing to set it against."
+    elif not features:
+        text = f"No feature tells these subsets by {what} apart, so they all lie on one spot."
+    else:
+        listed = ", ".join(features[:3]) + (f" and {len(features) - 3} more" if len(features) > 3 else "")
+        how = "in all of" if view.settings.mode == "network" else "in at least one of"
+        text = f"Each point is one {what}, sized by its records; points lie close when they are alike {how} {listed}."
+    st.caption(plain(text + " Half of the records are held out." * projection.held_out))
+
+
+def _select(view: View, projection: Projection, points: np.ndarray) -> None:
+    with changing_tree() as tree:
+        tree.selection = view.node_of(projection.group(points)) if points.any() else None
+
+
+def _selected(view: View, projection: Projection) -> np.ndarray:
+    members = dict(view.selection.members) if view.selection is not None else {}
+    return np.concatenate(
+        [np.isin(np.arange(len(each)), members.get(each, [])) for each in projection.slicings]
+    )
+
+
+def _plot(view: View, shown: Shown, highlight: tuple[str, list[str]] | None) -> None:
+    projection, selected = shown.projection, _selected(view, shown.projection)
+    shares = projection.share(*highlight) if highlight else None
+    # Any change to the figure resets its zoom. So a selection goes into it only when it was made elsewhere.
+    picture = cache.digest(projection.positions, shown.clusters, shares)
+    drawn = st.session_state.get(_DRAWN, {"round": 0, "key": ""})
+    in_step = drawn.get("picture") == picture and np.array_equal(drawn["showing"], selected)
+    if not in_step or drawn["key"] not in st.session_state:
+        number = drawn["round"] + 1
+        drawn = {"round": number, "key": f"subsets:plot:{number}", "picture": picture}
+        st.session_state[_DRAWN] = drawn = drawn | {"built_in": selected, "showing": selected}
+
+    def choose() -> None:
+        event = st.session_state[drawn["key"]].selection
+        starts = np.cumsum([0, *map(len, projection.slicings)])
+        points = np.zeros(len(selected), bool)
+        points[[starts[point["curve_number"]] + point["point_index"] for point in event.points]] = True
+        drawn["showing"] = points
+        if points.sum() == 1 and shown.clusters is not None and not (event.lasso or event.box):
+            cluster = shown.clusters[points][0]
+            points = shown.clusters == cluster if cluster >= 0 else points
+        _select(view, projection, points)
+
+    built_in = drawn["built_in"] if drawn["built_in"].any() else None
+    figure = projection_figure(
+        projection, clusters=shown.clusters, shares=shares, selected=built_in, height=390
+    )
+    chart(figure, key=drawn["key"], on_select=choose)
+
+
+def _cluster_buttons(view: View, shown: Shown) -> None:
+    def add_all() -> None:
+        with changing_tree() as tree:
+            nodes = [view.node_of(group).model_copy(update={"name": group.name}) for group in groups]
+            tree.compared = [tree.add_group(node) for node in nodes]
+
+    if not (groups := shown.groups):
+        return
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        for index, group in enumerate(groups):
+            st.button(
+                f':color[●]{{foreground="{cluster_colour(index)}"}} {group.name}',
+                key=f"subsets:cluster:{index}",
+                help=plain(f"Select {Group(group.members).name}."),
+                on_click=_select,
+                args=(view, shown.projection, shown.clusters == index),
+            )
+        st.button("Add all to tree", key="subsets:add-clusters", type="tertiary", on_click=add_all)
+
+
+def _selection_buttons(view: View, shown: Shown) -> None:
+    def add() -> None:
+        with changing_tree() as tree:
+            if tree.selection:
+                tree.compared = list(dict.fromkeys([*tree.compared, tree.add_group(tree.selection)]))
+
+    def points() -> bytes:
+        clusters = {} if shown.clusters is None else {"cluster": shown.clusters + 1}
+        return to_csv(shown.projection.points.assign(**clusters))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if view.selection is None:
+            st.caption("Drag around points to select them, then slice them again or keep them.")
+        else:
+            st.markdown(f"**Selected:** {plain(view.selection.name)} ({len(view.selection):,} records)")
+            st.button("Add to tree", key="subsets:add", type="primary", on_click=add)
+            nothing = (view, shown.projection, np.zeros(0, bool))
+            st.button("Clear", key="subsets:clear", type="tertiary", on_click=_select, args=nothing)
+        download("Points", "projection.csv", points, key="subsets:points", type="tertiary")

@@ -1,0 +1,148 @@
+"""Further questions about the subsets: which are unusual, which are near, whether a group is real."""
+
+import streamlit as st
+
+from hopscope.dashboard.subsets.memory import remembered
+from hopscope.dashboard.subsets.projector import Shown
+from hopscope.dashboard.subsets.state import View, changing_tree
+from hopscope.dashboard.widgets import chart, download, kept, plain, progress_bar, table
+from hopscope.engine import cache, subsets
+from hopscope.engine.subsets.figures import chance_figure
+from hopscope.engine.subsets.tree import GroupNode
+
+__all__ = ["consistency", "neighbours", "records", "unusual"]
+
+_ROWS_SHOWN, _ROWS_DOWNLOADED = 500, 1_000_000
+
+
+def unusual(view: View, shown: Shown | None) -> None:
+    st.session_state.setdefault("subsets.min_size", min(100, max(1, view.table.length // 100)))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        fewest = st.number_input("Fewest records", 1, width=160, **kept("subsets.min_size"))
+        everywhere = st.toggle(
+            f"Search every attribute of {plain(view.in_hand.name)}", **kept("subsets.search_all")
+        )
+    slicings = list(view.projected.values())
+    if everywhere:
+        slicings = [view.nodes.slice(view.in_hand, name) for name in view.in_hand.varying]
+    ranked = subsets.unusual(slicings, min_size=fewest, features=view.settings.features)
+    if ranked.empty:
+        st.info(f"No subset with at least {fewest:,} records has others to be set against.")
+        return
+    st.caption(
+        "The score is the share of a subset's records that would have to move for it to look like the others, "
+        "averaged over features, beyond what chance gives at its size."
+    )
+    number = st.column_config.NumberColumn
+    columns = {
+        "slicing": "Sliced by",
+        "subset": "Subset",
+        "records": number("Records", format="localized"),
+        "score": st.column_config.ProgressColumn(
+            "Score", format="%.3f", max_value=max(ranked.score.max(), 0.01)
+        ),
+        "feature": "Stands out on",
+        "bin": "With more of",
+        "share": number("Here", format="percent"),
+        "share_elsewhere": number("Elsewhere", format="percent"),
+    }
+    table(ranked, "unusual-subsets", key="subsets:unusual", column_config=columns)
+
+
+def neighbours(view: View, shown: Shown | None) -> None:
+    if shown is None or len(shown.projection.positions) < 2:
+        st.info("Project at least two subsets to see which are nearest to one.")
+        return
+    points = shown.projection.points
+    names = (points.subset + " (" + points.slicing + ")").tolist()
+    if st.session_state.get("subsets.neighbours_of") not in names:
+        st.session_state["subsets.neighbours_of"] = names[0]
+    name = st.selectbox("Nearest to", names, width=360, **kept("subsets.neighbours_of"))
+    st.caption("Distances are taken before the projection, and 1 is the median distance between subsets.")
+    columns = {
+        "slicing": "Sliced by",
+        "subset": "Subset",
+        "records": st.column_config.NumberColumn("Records", format="localized"),
+        "distance": st.column_config.NumberColumn("Distance", format="%.2f"),
+        "nearest_on": "Most alike on",
+    }
+    table(
+        shown.projection.neighbours(names.index(name)),
+        "neighbours",
+        key="subsets:near",
+        column_config=columns,
+    )
+
+
+def consistency(view: View, shown: Shown | None) -> None:
+    def start_again() -> None:
+        st.session_state["subsets.hold_out"] = True
+        with changing_tree() as tree:
+            tree.selection, tree.current = None, tree.projected[0] if tree.projected else tree.current
+
+    group, node = view.in_hand, view.tree.selection or view.tree.nodes.get(view.tree.current)
+    st.caption(
+        "Are a group's subsets more alike than a random group's? A group picked from the projection always looks "
+        "so on the records that drew it, so the test uses records that the projection has not seen."
+    )
+    held_out = isinstance(node, GroupNode) and node.held_out
+    if not held_out and (not view.settings.hold_out or isinstance(node, GroupNode)):
+        st.button(
+            "Hold out half of the records, then choose a group", key="subsets:hold", on_click=start_again
+        )
+    if not isinstance(group, subsets.Group) or not isinstance(node, GroupNode):
+        st.info("Select subsets in the projection, or click a group in the tree.")
+        return
+    if not held_out:
+        planned = cache.digest(node.members)
+        if not st.checkbox(
+            "I had this group in mind before I saw the data", **kept(f"subsets.planned.{planned}")
+        ):
+            return
+    features = view.settings.features
+    result = remembered(
+        (*view.key, group, held_out, cache.digest(features)),
+        lambda: subsets.consistency_test(group, features=features, held_out=held_out),
+        lambda result: result.by_chance.nbytes,
+    )
+    verdict = "More alike than chance" if result.p_value < 0.05 else "Not shown to be more alike than chance"
+    st.markdown(
+        f"**{verdict}** (p = {result.p_value:.2g}): {plain(group.name)}, on "
+        f"{'the held-out half' if held_out else 'all'} of the records, against {len(result.by_chance):,} random groups."
+    )
+    if result.possible_groups <= 40:
+        st.caption(
+            f"Subsets of like size can form only {result.possible_groups} such groups, "
+            f"so p cannot fall much below {1 / result.possible_groups:.2g}."
+        )
+    chart(chance_figure(result), key="subsets:chance")
+
+
+def records(view: View, shown: Shown | None) -> None:
+    node = view.in_hand
+    with progress_bar() as progress:
+        first = remembered(
+            (*view.key, node, "records"),
+            lambda: node.records(_ROWS_SHOWN, progress),
+            lambda rows: 100 * rows.size,
+        )
+    st.caption(
+        plain(
+            f"{node.name}: {len(node):,} records"
+            + f", of which the first {len(first)}" * (len(node) > len(first))
+            + "."
+        )
+    )
+    st.dataframe(first, hide_index=True)
+    if len(node) > _ROWS_DOWNLOADED:
+        st.caption(
+            f"The page downloads up to {_ROWS_DOWNLOADED:,} records; `hopscope subsets records` writes any number."
+        )
+        return
+    download(
+        "All these records",
+        "records.csv",
+        lambda: b"".join(node.csv()),
+        key="subsets:records",
+        type="tertiary",
+    )

@@ -1,0 +1,38 @@
+"""Slice a table into subsets, and find those that behave alike.
+
+>>> districts = simulated_trips().slice("District")
+>>> project(districts).positions.shape
+(61, 2)
+"""
+
+from hopscope.engine.subsets.consistency import Consistency, consistency_test
+from hopscope.engine.subsets.datasets import DATASETS, simulated_trips
+from hopscope.engine.subsets.embedding import embed
+from hopscope.engine.subsets.explaining import Card, compare, unusual
+from hopscope.engine.subsets.exploration import Exploration
+from hopscope.engine.subsets.loading import from_pandas, read
+from hopscope.engine.subsets.projection import Projection, project
+from hopscope.engine.subsets.roles import Role
+from hopscope.engine.subsets.slicing import Group, Records, Slicing
+from hopscope.engine.subsets.table import Table
+
+__all__ = [
+    "DATASETS",
+    "Card",
+    "Consistency",
+    "Exploration",
+    "Group",
+    "Projection",
+    "Records",
+    "Role",
+    "Slicing",
+    "Table",
+    "compare",
+    "consistency_test",
+    "embed",
+    "from_pandas",
+    "project",
+    "read",
+    "simulated_trips",
+    "unusual",
+]

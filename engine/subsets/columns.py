@@ -1,0 +1,216 @@
+"""A table's columns, held compactly as its parts stream by: each distinct value once, and a code per row."""
+
+import functools
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.reading import dates, tables
+from hopscope.engine.reading.numbers import is_missing, parse_numbers
+
+__all__ = ["MOST_DISTINCT", "Collector", "Column", "Content", "name_words"]
+
+Content = Literal["text", "number", "date", "clock"]
+MOST_DISTINCT = 20_000
+_SHARE_THAT_MUST_PARSE = 0.95
+_CLOCK = r"(?i)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\W?[ap]\.?m\.?)?"
+_TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "t": 1.0, "false": 0.0, "no": 0.0, "n": 0.0, "f": 0.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `values[codes[i]]`. Where too many differ there are no codes, and it holds `values[i]`.
+
+    Missing is NaN, NaT or "". Text with too many distinct values keeps none. `unread` counts the cells that
+    were neither missing nor of the column's kind.
+    """
+
+    name: str
+    content: Content
+    values: np.ndarray
+    codes: np.ndarray | None
+    unread: int = 0
+    padded: bool = False
+    """Whether numbers were written with leading zeros, as codes are."""
+
+    @functools.cached_property
+    def frequencies(self) -> np.ndarray:
+        """How many rows hold each of `values`."""
+        if self.codes is None:
+            return np.broadcast_to(1, len(self.values))
+        return np.bincount(self.codes, minlength=len(self.values))
+
+    @property
+    def missing(self) -> np.ndarray:
+        return self.values == "" if self.content == "text" else np.isnan(self.values)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether it has a mean: it holds numbers, or yes and no."""
+        if self.content == "text":
+            return 0 < len(self.values) < 9 and all(v.lower() in _TRUTH for v in self.values if v)
+        return self.content == "number"
+
+    def by_row(self, per_value: np.ndarray) -> np.ndarray:
+        return per_value if self.codes is None else per_value[self.codes]
+
+    def numbers(self) -> np.ndarray:
+        if self.content == "text":
+            return self.by_row(np.array([_TRUTH.get(value.lower(), np.nan) for value in self.values]))
+        return self.by_row(self.values)
+
+
+def name_words(name: str) -> list[str]:
+    """`CommunityArea`, `community_area` and `Community Area` all give "community" and "area"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+class Collector:
+    """Takes one column part by part. What it holds is decided as late as memory allows."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.content: Content | None = None
+        self.distinct = pd.Series([], dtype="str")
+        self.codes: list[np.ndarray] = []
+        self.parts: list[tuple[np.ndarray, np.ndarray]] = []
+        self.unread = 0
+
+    def add(self, cells: pd.Series) -> None:
+        with self._named_in_errors():
+            self._add(cells)
+
+    def _add(self, cells: pd.Series) -> None:
+        if self.content == "text":
+            return
+        cells = _plain(cells)
+        if self.content is not None:
+            self.parts.append(self._parsed(cells))
+            return
+        if len(self.distinct) == 0 and cells.iloc[: 2 * MOST_DISTINCT].nunique() > MOST_DISTINCT:
+            self.distinct = cells.iloc[: 2 * MOST_DISTINCT].reset_index(drop=True)
+        else:
+            codes, values = pd.factorize(cells, use_na_sentinel=False)
+            known = [self.distinct] if len(self.distinct) else []
+            merged, distinct = pd.factorize(pd.concat([*known, pd.Series(values)]), use_na_sentinel=False)
+            self.distinct = pd.Series(distinct)
+            if len(distinct) <= MOST_DISTINCT:
+                self.codes.append(merged[len(merged) - len(values) :].astype(_code_type(distinct))[codes])
+                return
+        self.content = self._content()
+        if self.content != "text" and self.codes:
+            self._add(self.distinct.take(np.concatenate(self.codes)))
+        self.codes = []
+        self._add(cells)
+
+    def finish(self, day_first: bool | None) -> Column:
+        with self._named_in_errors():
+            return self._finish(day_first)
+
+    @contextmanager
+    def _named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise type(error)(f'"{self.name}": {error}') from error
+
+    def _finish(self, day_first: bool | None) -> Column:
+        if self.content == "text":
+            return Column(self.name, "text", np.array([], dtype=object), None)
+        if self.content is not None:
+            one, other = zip(*self.parts, strict=True)
+            values = np.concatenate(one)
+            if any(a is not b for a, b in self.parts):
+                values = dates.choose_reading(values, np.concatenate(other), day_first)
+            self.parts = []
+            return Column(self.name, self.content, values, None, self.unread)
+
+        codes, self.content = np.concatenate(self.codes), self._content()
+        self.codes, unread, padded = [], 0, False
+        if self.content == "text":
+            labels = tables.Table(self.name, self.distinct.to_frame("cells")).labels("cells", empty_ok=True)
+            values = labels.to_numpy(dtype=object)
+        else:
+            values = dates.choose_reading(*self._parsed(self.distinct), day_first)
+            if self.unread:
+                unread = int((np.isnan(values) & ~is_missing(self.distinct))[codes].sum())
+            if self.content == "number" and self.distinct.dtype == "str":
+                padded = bool(self.distinct.str.fullmatch(r"0\d+").any())
+        # Spellings of one value, such as 7 and 7.0, become one.
+        values, merged = np.unique(values, return_inverse=True)
+        return Column(
+            self.name, self.content, values, merged.astype(_code_type(values))[codes], unread, padded
+        )
+
+    def _content(self) -> Content:
+        cells = self.distinct
+        if cells.dtype.kind == "M":
+            return "date"
+        frequencies = np.ones(len(cells))
+        if self.codes and len(cells) <= MOST_DISTINCT:
+            frequencies = sum(
+                (np.bincount(codes, minlength=len(cells)) for codes in self.codes[:5]), frequencies
+            )
+        present = ~is_missing(cells)
+        cells, frequencies = cells[present], frequencies[present]
+
+        def mostly(parsed: np.ndarray) -> bool:
+            # One stray spelling is a typing error, but many are codes such as 041A.
+            few_kinds = parsed.mean() >= _SHARE_THAT_MUST_PARSE or (~parsed).sum() <= 2 < parsed.sum() / 5
+            return bool(few_kinds and frequencies[parsed].sum() >= _SHARE_THAT_MUST_PARSE * frequencies.sum())
+
+        if cells.empty:
+            return "text"
+        numeric = mostly(~np.isnan(_numbers(cells)))
+        if not numeric or {"date", "day", "datum"} & set(name_words(self.name)):
+            one, other = dates.both_readings(cells.astype("Int64") if _whole(cells) else cells)
+            if mostly(~np.isnat(one) | ~np.isnat(other)):
+                return "date"
+        if numeric:
+            return "number"
+        return "clock" if mostly(cells.str.fullmatch(_CLOCK).to_numpy()) else "text"
+
+    def _parsed(self, cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        """The cells as values, twice over, since a date can have two readings."""
+        if self.content == "number":
+            one = other = _numbers(cells)
+        else:
+            cells = cells.astype("Int64") if _whole(cells) else cells
+            one, other = dates.both_readings("2000-01-01 " + cells if self.content == "clock" else cells)
+        self.unread += int((~is_missing(cells[np.isnan(one) & np.isnan(other)])).sum())
+        return one, other
+
+
+def _numbers(cells: pd.Series) -> np.ndarray:
+    values = parse_numbers(cells)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _plain(cells: pd.Series) -> pd.Series:
+    """A column of any pandas type as numbers, times or text."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        categories = _plain(pd.Series(cells.cat.categories))
+        return categories.reindex(cells.cat.codes.to_numpy())
+    if cells.dtype.kind == "M":
+        return pd.Series(dates.both_readings(cells)[0])
+    if cells.dtype.kind == "m":
+        return cells.dt.total_seconds()
+    if cells.dtype.kind == "b":
+        return pd.Series(["False", "True", ""]).take(cells.to_numpy(dtype=np.int8, na_value=2))
+    if cells.dtype.kind in "iuf":
+        return pd.Series(cells.to_numpy(dtype=float, na_value=np.nan))
+    return cells.astype("str")
+
+
+def _whole(cells: pd.Series) -> bool:
+    return cells.dtype.kind == "f" and bool(((cells.dropna() % 1 == 0) & (cells.dropna().abs() < 1e15)).all())
+
+
+def _code_type(values: np.ndarray) -> np.dtype:
+    return np.min_scalar_type(len(values))

@@ -1,0 +1,156 @@
+"""Tables from files and from pandas."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hopscope.engine import cache
+from hopscope.engine.errors import InputError
+from hopscope.engine.progress import Progress, part, silent
+from hopscope.engine.reading import tables
+from hopscope.engine.reading.text import first_bytes
+from hopscope.engine.subsets.columns import Collector, Column
+from hopscope.engine.subsets.regions import Regions, read_regions
+from hopscope.engine.subsets.table import Roles, Source, Table
+from hopscope.engine.threads import thread_count
+
+__all__ = ["from_pandas", "read", "read_source", "stamp"]
+
+MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 100_000_000, 500, 800_000_000
+_CACHED_FROM_BYTES = 20_000_000
+
+RegionsLike = Regions | str | Path | Mapping[str, Any] | None
+
+
+def read(
+    path: str | Path,
+    *,
+    roles: Roles | None = None,
+    regions: RegionsLike = None,
+    region_column: str | None = None,
+    day_first: bool | None = None,
+    private: bool = False,
+    progress: Progress = silent,
+) -> Table:
+    """A table from CSV, TSV, gzip, Excel or Parquet.
+
+    `roles` changes how columns are read, as in `{"Zip": "category", "Age": {"bins": 5}}`; see `Role`.
+    `regions` is GeoJSON, matched to a column (`region_column`, or found) or else to coordinates.
+    `day_first` settles dates that fit both orders. Nothing from a `private` table is cached on disk.
+    """
+    source = read_source(Path(path), day_first=day_first, private=private, progress=part(progress, 0, 0.9))
+    return Table(source, roles, _regions(regions), region_column, part(progress, 0.9, 1))
+
+
+def from_pandas(
+    frame: pd.DataFrame,
+    *,
+    roles: Roles | None = None,
+    regions: RegionsLike = None,
+    region_column: str | None = None,
+    day_first: bool | None = None,
+    private: bool = False,
+    name: str = "The table",
+) -> Table:
+    """A table from a DataFrame. An index with a name, or of dates, counts as a column. See `read`."""
+    keeps_index = any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex)
+    if keeps_index and not set(frame.index.names) & set(frame.columns):
+        frame = frame.reset_index()
+    frame = frame.set_axis([*map(str, frame.columns)], axis=1)
+    if frame.columns.has_duplicates:
+        raise InputError(f'{name} has two columns called "{frame.columns[frame.columns.duplicated()][0]}".')
+    length, columns, _ = _collect(name, [tables.Table(name, frame)], day_first)
+    source = Source(name, length, columns, lambda progress: [frame], private=private)
+    return Table(source, roles, _regions(regions), region_column)
+
+
+def read_source(
+    path: Path, *, day_first: bool | None = None, private: bool = False, progress: Progress = silent
+) -> Source:
+    """A file's columns, before they have roles. Those of a large file are cached."""
+    stamped = stamp(path)
+    path = path.expanduser()
+
+    def stream(progress: Progress) -> Iterator[tables.Table]:
+        if stamp(path) != stamped:
+            raise InputError(f"{path.name} has changed since it was read. Open it again.")
+        return tables.stream(path, header=True, progress=progress)
+
+    def collect() -> tuple[int, dict[str, Column], tuple[str, ...]]:
+        return _collect(path.name, stream(progress), day_first)
+
+    if private or path.stat().st_size < _CACHED_FROM_BYTES:
+        length, columns, notes = collect()
+    else:
+        arrays = cache.cached("table", (stamped, day_first), lambda: _packed(*collect()))
+        length, columns, notes = _unpacked(arrays)
+    return Source(path.name, length, columns, lambda p: (each.data for each in stream(p)), notes, private)
+
+
+def stamp(path: Path) -> tuple[str, int, int, int]:
+    """Changes whenever the content does, and unlike a hash takes no pass over gigabytes."""
+    path = path.expanduser()
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path.name} is not a file.")
+    first_bytes(path)  # says why, if it cannot be opened
+    status = path.stat()
+    return str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _regions(regions: RegionsLike) -> Regions | None:
+    if isinstance(regions, str | Path):
+        return read_regions(regions)
+    return Regions.from_geojson(regions) if isinstance(regions, Mapping) else regions
+
+
+def _collect(
+    name: str, parts: Iterable[tables.Table], day_first: bool | None
+) -> tuple[int, dict[str, Column], tuple[str, ...]]:
+    collectors: dict[str, Collector] = {}
+    adding: Iterable[None] = ()
+    notes: tuple[str, ...] = ()
+    length = 0
+    # One part is encoded while the next is read.
+    with ThreadPoolExecutor(thread_count()) as pool:
+        for table in parts:
+            length, width = length + len(table.data), len(table.columns)
+            if length > MOST_ROWS or width > MOST_COLUMNS or length * width > MOST_CELLS:
+                raise InputError(
+                    f"{name} is too large. The limits are {MOST_ROWS:,} rows, {MOST_COLUMNS} columns "
+                    f"and {MOST_CELLS:,} cells."
+                )
+            if len(table.data):
+                collectors = collectors or {column: Collector(column) for column in table.columns}
+                list(adding)
+                adding = pool.map(Collector.add, collectors.values(), [c for _, c in table.data.items()])
+                notes = table.notes
+        list(adding)
+    if not collectors:
+        raise InputError(f"{name} has no records.")
+    return length, {column: each.finish(day_first) for column, each in collectors.items()}, notes
+
+
+def _packed(length: int, columns: dict[str, Column], notes: tuple[str, ...]) -> cache.Arrays:
+    arrays, described = {}, []
+    for index, column in enumerate(columns.values()):
+        text = column.values.tolist() if column.content == "text" else None
+        described.append([column.name, column.content, text, column.unread, column.padded])
+        if text is None:
+            arrays[f"values{index}"] = column.values
+        if column.codes is not None:
+            arrays[f"codes{index}"] = column.codes
+    return arrays | {"about": np.frombuffer(json.dumps([length, described, notes]).encode(), np.uint8)}
+
+
+def _unpacked(arrays: cache.Arrays) -> tuple[int, dict[str, Column], tuple[str, ...]]:
+    length, described, notes = json.loads(arrays["about"].tobytes())
+    columns = {}
+    for index, (name, content, text, unread, padded) in enumerate(described):
+        values = arrays[f"values{index}"] if text is None else np.array(text, dtype=object)
+        columns[name] = Column(name, content, values, arrays.get(f"codes{index}"), unread, padded)
+    return length, columns, tuple(notes)

@@ -1,0 +1,196 @@
+"""Subsets as points in a plane, their clusters, and each one's nearest neighbours."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import ThreadpoolController
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.progress import Progress, part, silent
+from hopscope.engine.subsets.embedding import DIMENSIONS, PENALTY, Inputs, Subsets, squared_distances
+from hopscope.engine.subsets.inputs import Kind
+from hopscope.engine.subsets.slicing import Group, Slicing
+from hopscope.engine.subsets.tsne import tsne
+
+__all__ = ["CLUSTERINGS", "MODES", "Projection", "project"]
+
+Mode = Literal["network", "any-feature"]
+MODES = ("network", "any-feature")
+CLUSTERINGS = ("k-means", "hierarchical", "density")
+MOST_POINTS_FOR_PCA = 30
+_MOST_CLUSTERS_TRIED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """`positions` is subsets × 2, in the order of the slicings. `squared` holds the distances behind it."""
+
+    inputs: Inputs
+    slicings: list[Slicing]
+    squared: np.ndarray
+    positions: np.ndarray
+    held_out: bool
+
+    @property
+    def method(self) -> str:
+        return "PCA" if len(self.positions) <= MOST_POINTS_FOR_PCA else "t-SNE"
+
+    @functools.cached_property
+    def points(self) -> pd.DataFrame:
+        """A row per subset: its slicing, label, number of records and position."""
+        described = [
+            pd.DataFrame({"slicing": each.name, "subset": each.labels, "records": each.counts.to_numpy()})
+            for each in self.slicings
+        ]
+        numbered = pd.DataFrame({"subset": [str(index) for index in range(len(self.positions))]})
+        points = pd.concat(described or [numbered], ignore_index=True)
+        return points.assign(x=self.positions[:, 0], y=self.positions[:, 1])
+
+    def group(self, points: Sequence[int] | np.ndarray, name: str | None = None) -> Group:
+        """The subsets at these points, which are positions or a mask."""
+        chosen = np.zeros(len(self.positions), bool)
+        chosen[np.asarray(points)] = True
+        masks = np.split(chosen, np.cumsum([len(each) for each in self.slicings])[:-1])
+        return Group([(s, np.flatnonzero(mask)) for s, mask in zip(self.slicings, masks, strict=True)], name)
+
+    def share(self, attribute: str, bins: Sequence[str]) -> np.ndarray:
+        """For each point, the share of its records that lie in these bins of an attribute."""
+        inside = [each.feature(attribute)[list(bins)].sum(axis=1) / each.counts for each in self.slicings]
+        return np.concatenate(inside)
+
+    def clusters(self, method: str = "k-means", size: int | None = None) -> np.ndarray:
+        """Clusters of the points as they are drawn, numbered from 0 with the largest first.
+
+        `size` is the number of clusters, by default the one with the best silhouette. For "density" it is the
+        fewest points that make a cluster, and points in none get -1.
+        """
+        if method not in CLUSTERINGS:
+            raise InputError(f'There is no clustering "{method}". There are: {", ".join(CLUSTERINGS)}.')
+        if size is not None and size < 2:
+            raise InputError("Clustering needs a size of at least 2.")
+        labels = self.inputs.cached(
+            "clusters", (self.positions, method, size), lambda: _cluster(self.positions, method, size)
+        )
+        names, first, sizes = np.unique(labels[labels >= 0], return_index=True, return_counts=True)
+        renumbered = np.full(len(labels) + 1, -1)
+        renumbered[names[np.lexsort((first, -sizes))]] = np.arange(len(names))
+        return renumbered[labels]
+
+    def neighbours(self, subset: str | int, count: int = 10) -> pd.DataFrame:
+        """The subsets nearest to one, named or given by its row in `points`, and the feature that is nearest.
+
+        Distances are taken before the projection, as multiples of the median distance between subsets.
+        """
+        matches = np.flatnonzero(self.points.subset == subset) if isinstance(subset, str) else [subset]
+        if len(matches) != 1 or not 0 <= matches[0] < len(self.positions):
+            raise InputError(f'"{subset}" names no subset, or several. Give a row number of the points.')
+        point = matches[0]
+        order = np.argsort(self.squared[point], kind="stable")
+        nearest = order[order != point][:count]
+        typical = np.median(self.squared[self.squared > 0]) if self.squared.any() else 1
+        # Scaled features have variance 1, so their squared distances compare with each other.
+        rows = np.append(point, nearest)
+        gaps = {name: squared_distances(x[rows])[0, 1:] for name, x in self.inputs.features.items()}
+        by_feature = pd.DataFrame(gaps | {"": np.full(len(nearest), np.inf)}, index=nearest)
+        return (
+            self.points.drop(columns=["x", "y"])
+            .iloc[nearest]
+            .assign(
+                distance=np.sqrt(self.squared[point, nearest] / typical), nearest_on=by_feature.idxmin(axis=1)
+            )
+        )
+
+
+def project(
+    subsets: Subsets,
+    *,
+    mode: Mode = "network",
+    features: Sequence[str] | None = None,
+    kind: Kind = "counts",
+    dimensions: int = DIMENSIONS,
+    penalty: float = PENALTY,
+    hold_out: bool = False,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Projection:
+    """Lay subsets out so that those that behave alike are close: by PCA up to 30 of them, and then t-SNE.
+
+    The "network" mode weighs all features. The "any-feature" mode also brings together subsets that agree
+    closely on just one. `hold_out` uses half of the records, and keeps the rest for `consistency_test`.
+    """
+    if mode not in MODES:
+        raise InputError(f'There is no mode "{mode}". There are: {", ".join(MODES)}.')
+    given = [subsets] if isinstance(subsets, Slicing) else list(subsets)
+    slicings = [each for each in given if isinstance(each, Slicing)]
+    if hold_out and not slicings:
+        raise InputError("Only slicings of a table have records to hold out.")
+    with _thread_pools().limit(limits=1):
+        inputs = Inputs([each.halves[0] for each in slicings] if hold_out else subsets, features, kind)
+        if mode == "network":
+            squared = squared_distances(inputs.embed(dimensions, penalty, seed, part(progress, 0, 0.6)))
+        else:
+            squared = inputs.any_feature(part(progress, 0, 0.6))
+        settings = (mode, dimensions, penalty, seed)
+        positions = inputs.cached("projection", settings, lambda: _lay_out(squared, part(progress, 0.6, 1)))
+    return Projection(inputs, slicings, squared, positions, hold_out)
+
+
+@functools.cache
+def _thread_pools() -> ThreadpoolController:
+    """The products here are small, and a thread that waits for a busy core would slow them many times over."""
+    return ThreadpoolController()
+
+
+def _lay_out(squared: np.ndarray, progress: Progress) -> np.ndarray:
+    if not squared.any():
+        return np.zeros((len(squared), 2))
+    start = _classical_scaling(squared)
+    return start if len(squared) <= MOST_POINTS_FOR_PCA else tsne(squared, start, progress)
+
+
+def _classical_scaling(squared: np.ndarray) -> np.ndarray:
+    """The first two principal components of points at these distances."""
+    means = squared.mean(axis=0)
+    gram = -0.5 * (squared - means - means[:, None] + means.mean())
+    basis = np.eye(len(gram), dtype=np.float32)
+    if len(gram) > 100:  # subspace iteration: the two leading components need no full decomposition
+        basis = np.random.default_rng(0).standard_normal((len(gram), 20), np.float32)
+        for _ in range(8):
+            basis = np.linalg.qr(gram @ basis)[0]
+    variances, vectors = np.linalg.eigh((basis.T @ (gram @ basis)).astype(float))
+    variances[variances < 1e-6 * variances[-1]] = 0
+    scores = basis @ vectors[:, :-3:-1] * np.sqrt(variances[:-3:-1])
+    return scores * np.where((scores**3).sum(axis=0) < 0, -1, 1)
+
+
+def _cluster(positions: np.ndarray, method: str, size: int | None) -> np.ndarray:
+    from scipy.cluster import hierarchy
+    from sklearn import cluster, metrics
+
+    distinct = len(np.unique(positions, axis=0))
+    if distinct < (3 if size is None else 2):
+        return np.zeros(len(positions), int)
+    if method == "density":
+        fewest = min(size or max(2, min(10, len(positions) // 12)), len(positions))
+        return cluster.HDBSCAN(min_cluster_size=fewest, copy=True).fit_predict(positions)
+    merges = hierarchy.ward(positions)
+
+    def split(count: int) -> np.ndarray:
+        labels = hierarchy.fcluster(merges, count, "maxclust") - 1
+        if method == "hierarchical":
+            return labels
+        # Ward's clusters lower the same sum of squares, so they start k-means better than chance does.
+        centres = np.array([positions[labels == label].mean(axis=0) for label in np.unique(labels)])
+        return cluster.KMeans(len(centres), init=centres, n_init=1).fit_predict(positions)
+
+    with ThreadpoolController().limit(limits=1):
+        if size is not None:
+            return split(min(size, distinct))
+        counts = range(2, min(_MOST_CLUSTERS_TRIED, max(2, distinct // 3)) + 1)
+        tried = [labels for labels in map(split, counts) if labels.any()]
+        score = functools.partial(metrics.silhouette_score, positions)
+        return max(tried, key=score, default=np.zeros(len(positions), int))

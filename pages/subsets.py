@@ -1,0 +1,62 @@
+"""Subset exploration: slice a table, and find the subsets that behave alike."""
+
+import importlib
+
+import streamlit as st
+
+from hopscope.dashboard.subsets import columns, data, explainer, manager, projector, questions, state
+from hopscope.dashboard.widgets import errors_shown, kept, progress_bar
+from hopscope.engine import subsets
+from hopscope.engine.progress import silent
+from hopscope.engine.subsets.exploration import Settings
+
+TABS = {
+    "Compare": explainer.show,
+    "Unusual": questions.unusual,
+    "Neighbours": questions.neighbours,
+    "Test": questions.consistency,
+    "Records": questions.records,
+}
+
+
+def render() -> None:
+    st.title("Subsets")
+    choosing, saved = st.sidebar.container(), None
+    with st.sidebar, errors_shown():
+        saved = state.saved_tree()
+    with choosing:
+        choice = data.choose()
+    if (loaded := data.load(choice)) is None:
+        return
+    state.adopt(loaded, saved)
+    settings = state.settings()
+    columns.show(loaded, settings)
+    with progress_bar() as progress:
+        view = state.view(loaded, settings, progress, st.session_state.get(state.TREE))
+    st.session_state[state.TREE] = view.tree.model_dump()
+    with choosing:
+        columns.notes(view.table.notes)
+
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        manager.show(view)
+        with st.container(horizontal=True):
+            state.offer_save(loaded, view)
+            manager.offer_summary(view)
+    shown = None
+    with right, errors_shown():
+        shown = projector.show(view)
+
+    st.session_state.setdefault("subsets.tab", "Compare")
+    tab = st.segmented_control(
+        "Explain", list(TABS), required=True, label_visibility="collapsed", **kept("subsets.tab")
+    )
+    TABS[tab](view, shown)
+
+
+def warm_up() -> None:
+    """Have the example ready, and then the libraries that a first click needs if that came from the cache."""
+    view = state.view(data.from_dataset(subsets.DATASETS[0]), Settings(), silent, None)
+    projector.project(view, silent)
+    importlib.import_module("hopscope.engine.subsets.network")
+    importlib.import_module("sklearn.cluster")
