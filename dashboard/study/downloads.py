@@ -1,0 +1,65 @@
+"""Study data as files. They come from a route that asks for the researcher's cookie, never from Streamlit."""
+
+from collections.abc import Collection, Mapping
+from typing import Literal
+from urllib.parse import urlencode
+
+import streamlit as st
+from pydantic import BaseModel, Field, ValidationError
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.study import exports, report, studies
+from hopscope.study.studies import StoredStudy
+
+__all__ = ["button", "content"]
+
+
+class _Options(BaseModel):
+    sources: str = "live"
+    ids: bool = False
+    unfinished: bool = False
+    chapter: str = ""
+    change: float = Field(0.2, ge=0.01, le=1)
+    power: float = Field(0.8, ge=0.5, le=0.99)
+
+
+def button(
+    label: str,
+    study: StoredStudy,
+    file: str,
+    sources: Collection[str] = ("live",),
+    *,
+    type: Literal["primary", "secondary", "tertiary"] = "secondary",
+    help: str | None = None,
+    **options: object,
+) -> None:
+    address = f"research/{study.id}/{file}?{urlencode({'sources': ','.join(sources), **options})}"
+    st.link_button(label, address, icon=":material/download:", type=type, help=help)
+
+
+def content(study: StoredStudy, file: str, query: Mapping[str, str]) -> bytes | str:
+    try:
+        options = _Options.model_validate(dict(query))
+    except ValidationError as error:
+        raise InputError("This download's address is damaged.") from error
+    sources, name = options.sources.split(","), file.removesuffix(".csv")
+    match file:
+        case "data.zip":
+            return exports.archive(exports.files(study, sources, with_ids=options.ids))
+        case "design.zip":
+            return exports.archive(
+                {"study.yaml": studies.source_of(study).encode()} | studies.files_of(study)
+            )
+        case "report.html":
+            return report.to_html(report.analyse(study, sources, unfinished=options.unfinished))
+        case "approvals.txt":
+            return exports.approvals(study, sources)
+        case "bonuses.txt":
+            return exports.bonuses(study, sources)
+    if options.chapter in report.CHAPTERS:
+        analysis = report.analyse(study, sources, unfinished=options.unfinished)
+        for section in report.sections(analysis, options.chapter, change=options.change, power=options.power):
+            if section.key == name:
+                return to_csv(section.table)
+    return to_csv(exports.table(study, name, sources, with_ids=options.ids))

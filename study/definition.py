@@ -1,0 +1,344 @@
+"""The study file's schema. Its descriptions are also the text of the reference page."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from hopscope.engine.render.settings import PlayerSettings
+
+__all__ = [
+    "FORMAT",
+    "Block",
+    "ComparisonTask",
+    "Condition",
+    "DistributionTask",
+    "Event",
+    "Network",
+    "Page",
+    "ProbabilityTask",
+    "Recruitment",
+    "Screen",
+    "Study",
+    "Survey",
+    "SurveyQuestion",
+    "Task",
+    "Viewing",
+]
+
+FORMAT = 1
+Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,59}$")]
+Line = Annotated[str, Field(min_length=1, max_length=500)]
+Markdown = Annotated[str, Field(max_length=500_000)]
+Outcome = Literal["completed", "no_consent", "screened_out", "failed_attention", "full"]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+def _unique(names: Iterable[str], what: str) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise ValueError(f'two {what} are called "{repeated[0]}"')
+
+
+class Network(Model):
+    """A network and how its frames are drawn. Give either `dataset` or `file`."""
+
+    dataset: str | None = Field(None, description="The key of a data set that comes with Hopscope.")
+    file: str | None = Field(None, description="A network file, relative to the study file.")
+    nodes: str | None = Field(None, description="A file of node attributes.")
+    partitions: str | None = Field(None, description="Communities and layouts for a file of ready frames.")
+    directed: bool | None = Field(None, description="Whether the file's edges have a direction.")
+    columns: dict[str, str] = Field({}, description="Columns with unusual names, by role.")
+    rule: Literal["trials", "max", "exponential"] | None = Field(
+        None, description="How weights become probabilities: w / trials, w / max, or 1 − exp(−w / mu)."
+    )
+    trials: float | None = Field(None, description="For the rule `trials`.")
+    mu: float | None = Field(None, description="For the rule `exponential`; by default the mean weight.")
+    frames: int | None = Field(None, ge=2, description="By default 150, or all of a file's ready frames.")
+    seed: int = Field(0, ge=0, description="The seed of the frames.")
+    colours: Literal["consensus", "paper"] = Field(
+        "consensus", description="How communities keep their colours from frame to frame."
+    )
+    layout: Literal["stress", "two_rows"] = Field(
+        "stress", description="Two rows are for bipartite networks."
+    )
+    dependence: Literal["independent", "reciprocal", "perceiver"] = Field(
+        "independent", description="How a frame's edges depend on each other."
+    )
+    reciprocity: float = Field(1, description="The strength of reciprocal dependence.")
+    node_colour: str | None = Field(
+        None, description="A node attribute to colour by, in place of communities."
+    )
+    node_size: str | None = Field(None, description="A node attribute to size by.")
+    node_label: str | None = Field(None, description="A node attribute to show in place of the label.")
+
+    @property
+    def files(self) -> list[str]:
+        return [name for name in (self.file, self.nodes, self.partitions) if name]
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.dataset is None) == (self.file is None):
+            raise ValueError("give either dataset or file")
+        return self
+
+
+class Viewing(Model):
+    """How long a task's picture shows. Time counts from its first drawn frame, while the tab is in view."""
+
+    least_seconds: float = Field(0, ge=0, le=3600, description="No answer is taken before this.")
+    most_seconds: float | None = Field(None, gt=0, description="The picture is taken away after this.")
+    first_frame: Literal["seeded", "preset"] = Field(
+        "seeded", description="Start on a frame seeded by participant and task, or on the player's preset."
+    )
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.most_seconds is not None and self.most_seconds < self.least_seconds:
+            raise ValueError("most_seconds is below least_seconds")
+        return self
+
+
+class _Task(Model):
+    id: Name = Field(description="The task's name in reports and exports.")
+    network: str | None = Field(None, description="A key of `networks`. Not needed where there is only one.")
+    note: Markdown = Field("", description="Shown under the question, which is written for you.")
+    player: PlayerSettings = Field(PlayerSettings(), description="Presets for this task.")
+    highlight: bool = Field(True, description="Mark the nodes, edges or path that the task is about.")
+    viewing: Viewing | None = Field(None, description="Replaces the study's `viewing` for this task.")
+
+
+class DistributionTask(_Task):
+    """Asks how a statistic varies over the frames. The answer is 20 balls, scored by EMD."""
+
+    kind: Literal["distribution"]
+    statistic: str = Field(description="One of the counts under Statistics.")
+    nodes: list[str] = Field([], description="The labels of the nodes that the statistic is about.")
+    bin_width: float = Field(1, ge=0.0001, description="The step between bins, in the statistic's unit.")
+    published: dict[str, float] = Field(
+        {}, description="A published mean `emd_stacked` by block, shown beside yours in the report."
+    )
+
+
+class Event(Model):
+    """Something that is true in some frames."""
+
+    statistic: str = Field(description="One of the events under Statistics.")
+    nodes: list[str] = Field(description="The labels of the nodes that it is about.")
+    colour: int | None = Field(None, ge=1, le=12, description="Which community colour, counted from 1.")
+
+
+class ProbabilityTask(_Task):
+    """Asks how often each event happens, from 0 to 100. Scored by signed and absolute error."""
+
+    kind: Literal["probability"]
+    events: list[Event] = Field(min_length=1, max_length=8, description="One question each.")
+
+
+class ComparisonTask(_Task):
+    """Asks which of two events is likelier. Scored right or wrong."""
+
+    kind: Literal["comparison"]
+    events: list[Event] = Field(min_length=2, max_length=2, description="The two events.")
+    estimate: bool = Field(False, description="Also ask how often each happens.")
+
+
+Task = Annotated[DistributionTask | ProbabilityTask | ComparisonTask, Field(discriminator="kind")]
+
+
+class Page(Model):
+    """A page of instructions."""
+
+    kind: Literal["page"]
+    id: Name = Field(description="The page's name in exports.")
+    title: Line = Field(description="Its heading.")
+    text: Markdown = Field(description="Its text.")
+
+
+class SurveyQuestion(Model):
+    """A question that is not about a picture."""
+
+    id: Name = Field(description="The question's name in exports.")
+    type: Literal["choice", "likert", "number", "text"] = Field(description="The form of the answer.")
+    text: Line = Field(description="The question.")
+    options: list[Line] = Field(
+        [], max_length=50, description="A choice's options, or the labels of a Likert scale from low to high."
+    )
+    lowest: float | None = Field(None, description="The least that a number may be.")
+    highest: float | None = Field(None, description="The most that a number may be.")
+    required: bool = Field(True, description="Whether it must be answered.")
+    key: str | None = Field(None, description="The right answer. It is never sent to the browser.")
+
+    @model_validator(mode="after")
+    def _answerable(self) -> Self:
+        _unique(self.options, "options")
+        if self.type in ("choice", "likert"):
+            if len(self.options) < 2:
+                raise ValueError("give at least two options")
+            if self.key is not None and self.key not in self.options:
+                raise ValueError(f'the key "{self.key}" is not one of the options')
+        if self.lowest is not None and self.highest is not None and self.lowest > self.highest:
+            raise ValueError("lowest is above highest")
+        if self.type == "number" and self.key is not None:
+            try:
+                float(self.key)
+            except ValueError:
+                raise ValueError(f'the key "{self.key}" is not a number') from None
+        return self
+
+
+class Survey(Model):
+    """Questions on one page: a screening, an attention check or a questionnaire."""
+
+    kind: Literal["survey"]
+    id: Name = Field(description="The survey's name in reports and exports.")
+    title: Line = Field(description="Its heading.")
+    text: Markdown = Field("", description="Shown above the questions.")
+    purpose: Literal["questionnaire", "screening", "attention"] = Field(
+        "questionnaire", description="Failing a screening or an attention check ends the study."
+    )
+    allowed_wrong: int = Field(0, ge=0, description="How many keyed questions one may get wrong and go on.")
+    questions: list[SurveyQuestion] = Field(min_length=1, max_length=100, description="The questions.")
+
+    @model_validator(mode="after")
+    def _markable(self) -> Self:
+        _unique((question.id for question in self.questions), "questions")
+        if self.purpose != "questionnaire" and all(question.key is None for question in self.questions):
+            raise ValueError(f"a survey for {self.purpose} needs a question with a key")
+        return self
+
+
+class Block(Model):
+    """A run of tasks. Give either `tasks` or `repeat`."""
+
+    kind: Literal["block"]
+    id: Name = Field(description="The block's name in reports and exports.")
+    tasks: list[Task] = Field([], max_length=200, description="The tasks.")
+    repeat: str | None = Field(None, description="The id of an earlier block whose tasks are asked again.")
+    show_earlier: bool = Field(True, description="In a repeat, start from the participant's earlier answer.")
+    practice: bool = Field(False, description="Show the truth after each answer; leave it out of reports.")
+    order: Literal["fixed", "shuffled", "latin"] = Field(
+        "fixed", description="As written, shuffled for each participant, or by a balanced Latin square."
+    )
+    controls: Literal["none", "playback", "free"] = Field(
+        "playback",
+        description="`playback` allows pausing and stepping. `free` also allows every setting of the "
+        "picture, except the view, the highlights and what the condition sets.",
+    )
+    confidence: bool = Field(False, description="Ask for confidence, on five points, with each task.")
+    player: PlayerSettings = Field(PlayerSettings(), description="Presets that override the tasks' own.")
+
+    @model_validator(mode="after")
+    def _has_tasks(self) -> Self:
+        if bool(self.tasks) == (self.repeat is not None):
+            raise ValueError("give either tasks or repeat")
+        return self
+
+
+class Condition(Model):
+    """One way of showing the networks."""
+
+    name: Line = Field(description="Its name in reports. Participants never see it.")
+    player: PlayerSettings = Field(PlayerSettings(), description="Presets that override all others.")
+    instructions: Markdown = Field("", description="A page shown before the condition's first task.")
+    networks: dict[str, str] = Field(
+        {}, description="Networks to show in place of the tasks' own, such as one with another layout."
+    )
+
+
+class Ending(Model):
+    """The last page, for one way of ending."""
+
+    code: str | None = Field(None, min_length=1, max_length=100, description="By default one is made up.")
+    redirect: str | None = Field(
+        None, pattern=r"^https?://\S+$", description="Where to send the participant. `{code}` is filled in."
+    )
+    text: Markdown = Field("", description="Replaces the standard wording.")
+
+
+class Bonus(Model):
+    """The bonus list pays `most` times the share of task questions that were answered well."""
+
+    most: float = Field(gt=0, description="The bonus for answering everything well.")
+    bins: float = Field(1, ge=0, description="The largest `emd`, in bins, of a good distribution.")
+    points: float = Field(10, ge=0, description="The largest absolute error of a good probability.")
+
+
+class Recruitment(Model):
+    """Who gets a place, and what they take back to the recruiting platform."""
+
+    quota: int | None = Field(None, ge=1, le=100_000, description="How many may complete the live study.")
+    idle_minutes: float = Field(30, gt=0, le=1e6, description="A place left idle this long is released.")
+    id_parameter: Name = Field("PROLIFIC_PID", description="The URL parameter that holds the external id.")
+    require_id: bool = Field(False, description="Turn away whoever comes to the live study without one.")
+    keep_parameters: list[Name] = Field(
+        ["STUDY_ID", "SESSION_ID"], description="Further URL parameters to store with the external id."
+    )
+    endings: dict[Outcome, Ending] = Field({}, description="Codes, redirects and wording, by outcome.")
+    bonus: Bonus | None = Field(None, description="The rule behind the bonus list.")
+
+
+class Screen(Model):
+    """What a participant's device must offer. It is checked before they take a place."""
+
+    least_width: int = Field(700, ge=0, le=4000, description="Of the window, in CSS pixels.")
+    least_height: int = Field(500, ge=0, le=4000, description="Of the window, in CSS pixels.")
+    devices: list[Literal["desktop", "tablet", "phone"]] = Field(
+        ["desktop", "tablet"], min_length=1, description="The kinds of device that may take part."
+    )
+
+
+Part = Annotated[Page | Survey | Block, Field(discriminator="kind")]
+
+
+class Study(Model):
+    """The top level of the file."""
+
+    format: int = Field(FORMAT, ge=1, le=FORMAT, description="The version of the file format.")
+    name: Name = Field(description="What commands call the study: letters, digits, - and _.")
+    title: Line = Field(description="The heading that participants see.")
+    consent: Markdown = Field(min_length=1, description="The first page. Participants agree or leave.")
+    networks: dict[Name, Network] = Field(min_length=1, max_length=50, description="By a key that you pick.")
+    parts: list[Part] = Field(min_length=1, max_length=100, description="What follows consent, in order.")
+    conditions: list[Condition] = Field(
+        [Condition(name="all")], min_length=1, max_length=12, description="The ways of showing the networks."
+    )
+    design: Literal["between", "within"] = Field(
+        "between",
+        description="Each participant gets one condition, or every block once in each condition, "
+        "in the order of a balanced Latin square.",
+    )
+    player: PlayerSettings = Field(PlayerSettings(), description="Presets for every task.")
+    viewing: Viewing = Field(Viewing(), description="Viewing times for every task.")
+    screen: Screen = Field(Screen(), description="The windows and devices that may take part.")
+    recruitment: Recruitment = Field(Recruitment(), description="Quota, external ids and endings.")
+    primary_emd: Literal["emd", "emd_stacked"] = Field(
+        "emd", description="The form of EMD in which the report tests effects."
+    )
+    report_note: str = Field("", max_length=5000, description="Plain text for the top of the report.")
+
+    def tasks_of(self, block: Block) -> list[Task]:
+        """A block's own tasks, or those that it repeats."""
+        blocks = (part for part in self.parts if isinstance(part, Block))
+        return block.tasks or next(other.tasks for other in blocks if other.id == block.repeat)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        blocks = [part for part in self.parts if isinstance(part, Block)]
+        _unique((part.id for part in self.parts), "parts")
+        _unique((condition.name for condition in self.conditions), "conditions")
+        _unique((task.id for block in blocks for task in block.tasks), "tasks")
+        for condition in self.conditions:
+            if unknown := {*condition.networks, *condition.networks.values()} - set(self.networks):
+                raise ValueError(f'condition "{condition.name}" names "{min(unknown)}", which is no network')
+        for position, block in enumerate(blocks):
+            earlier = [other.id for other in blocks[:position] if other.tasks]
+            if block.repeat is not None and block.repeat not in earlier:
+                raise ValueError(f'block "{block.id}" repeats "{block.repeat}", which is no earlier block')
+            for task in block.tasks:
+                if task.network not in self.networks and (task.network or len(self.networks) > 1):
+                    raise ValueError(f'task "{task.id}" needs a network, one of: {", ".join(self.networks)}')
+        return self

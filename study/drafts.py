@@ -1,0 +1,175 @@
+"""The ways to start or change a draft: from a study file, from one that comes with Hopscope, or from a network."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.nethops import Hops, ProbabilisticGraph
+from hopscope.engine.progress import Progress, silent
+from hopscope.engine.reading.text import first_bytes, read_text
+from hopscope.engine.render.settings import PlayerSettings
+from hopscope.study import freezing, networks, studies, study_file, tasks
+from hopscope.study.definition import Network, Study
+from hopscope.study.frozen import Frozen
+from hopscope.study.studies import StoredStudy
+
+__all__ = ["BUNDLED", "Draft", "free_name", "from_network"]
+
+BUNDLED = {
+    "demo": "A five-minute demo on a built-in network",
+    "nethops": "The NetHOPs study: 11 tasks, twice, on Krackhardt's managers",
+    "comparison": "NetHOPs against a static diagram and a matrix, between participants",
+}
+MOST_FILE_MB = 200
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A study that is not stored yet: its definition, the YAML that it came from, and its files by name."""
+
+    definition: Study
+    source: str
+    files: Mapping[str, bytes]
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        """A study file, with the network files that it names."""
+        path = Path(path)
+        source = read_text(path, limit_mb=2)
+        definition = study_file.parse(source, path.name)
+        files: dict[str, bytes] = {}
+        for name in (name for network in definition.networks.values() for name in network.files):
+            file = path.parent / name.replace("\\", "/")
+            first_bytes(file)
+            if file.stat().st_size > MOST_FILE_MB * 2**20:
+                raise InputError(
+                    f"{file.name} is larger than {MOST_FILE_MB} MB, the limit for a study's file."
+                )
+            content = file.read_bytes()
+            if files.setdefault(file.name, content) != content:
+                raise InputError(f"The study uses two files called {file.name}. Rename one.")
+        return cls(definition, source, files)
+
+    @classmethod
+    def bundled(cls, key: str) -> Self:
+        """One of `BUNDLED`."""
+        return cls.read(Path(__file__).with_name("bundled") / f"{key}.yaml")
+
+    @classmethod
+    def of(cls, fields: dict[str, Any], files: Mapping[str, bytes] | None = None) -> Self:
+        """From the fields of a study file, as plain data."""
+        definition = study_file.validate(fields)
+        return cls(definition, study_file.dump(definition), files or {})
+
+    @classmethod
+    def stored(cls, study: StoredStudy) -> Self:
+        source = studies.source_of(study)
+        return cls(study_file.parse(source), source, studies.files_of(study))
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return study_file.fields_of(self.definition)
+
+    def with_fields(self, **changes: Any) -> Self:
+        return self.of(self.fields | changes, self.files)
+
+    def under_free_name(self) -> Self:
+        """The same, renamed if its name is taken."""
+        name = free_name(self.definition.name)
+        return self if name == self.definition.name else self.with_fields(name=name)
+
+    def check(self, progress: Progress = silent) -> Frozen:
+        """Work everything out without storing it. See the result's `refusals` and `warnings`."""
+        return freezing.freeze(self.definition, self.files, progress)[0]
+
+    def save(self, progress: Progress = silent) -> StoredStudy:
+        """Store it with its frames and truths, in place of any draft or pilot of the same name."""
+        version, scenes = freezing.freeze(self.definition, self.files, progress)
+        used = {networks.base_name(name) for one in self.definition.networks.values() for name in one.files}
+        files = {name: content for name, content in self.files.items() if name in used}
+        return studies.store(self.definition.name, self.source, files, version, scenes)
+
+
+def free_name(wanted: str) -> str:
+    """A name for a study, made from any text, that no stored study has."""
+    letters = unicodedata.normalize("NFKD", wanted).encode("ascii", "ignore").decode()
+    stem = re.sub(r"[^A-Za-z0-9_]+", "-", letters)[:50].strip("-_") or "study"
+    taken = {study.name for study in studies.listed()}
+    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+
+def from_network(
+    graph: ProbabilisticGraph,
+    settings: PlayerSettings | None = None,
+    *,
+    name: str = "study",
+    progress: Progress = silent,
+    **frame_settings: Any,
+) -> StoredStudy:
+    """Store a new draft that shows `graph` as `settings` say, with tasks that suit it and standard wording.
+
+    `frame_settings` are fields of a study file's network: those of `nethops.animate`, and `node_colour`,
+    `node_size` and `node_label`. Highlighted nodes, edges and a path become tasks about them.
+    """
+    settings = settings or PlayerSettings()
+    network = {"file": f"network{networks.PACKED}", **frame_settings}
+    files = {network["file"]: networks.pack(graph)}
+    fields = Draft.bundled("starter").fields | {"name": free_name(name.lower())}
+    fields["networks"] |= {"main": network}
+    hops = networks.animate(study_file.validate(fields).networks["main"], files, progress)
+    left_out = {*freezing.HIGHLIGHTS, "reveal_probability", "locked", "hidden", "playing", "first_frame"}
+    fields["player"] = settings.model_dump(mode="json", exclude=left_out, exclude_defaults=True)
+    shows_communities = (
+        settings.colours and not Network(**network).node_colour and "static" not in settings.view
+    )
+    block = next(part for part in fields["parts"] if part["id"] == "tasks")
+    block["tasks"] = [
+        task | {"network": "main"} for task in _suitable_tasks(hops, settings, shows_communities)
+    ]
+    if not settings.labels:
+        for task in (task for part in fields["parts"] for task in part.get("tasks", ())):
+            if task.get("nodes") or task.get("events"):
+                task["player"] = {"labels": True}
+    return Draft.of(fields, files).save(progress)
+
+
+def _suitable_tasks(hops: Hops, settings: PlayerSettings, shows_communities: bool) -> list[dict[str, Any]]:
+    hub = hops.nodes[int(hops.graph.expected_degree().argmax())]
+    counts: list[tuple[str, list[str]]] = [("isolates", [])]
+    counts += [("communities_without_singletons", [])] * shows_communities
+    counts += [("degree", [node]) for node in settings.highlight_nodes[:3] or [hub]]
+    counts += (
+        [("shortest_path", list(settings.path))] if settings.path and len(set(settings.path)) == 2 else []
+    )
+    found: list[dict[str, Any]] = []
+    for statistic, nodes in counts:
+        values = hops.statistic(statistic, *nodes)
+        values = values[np.isfinite(values)]
+        if len(values) and (nodes or np.ptp(np.quantile(values, [0.05, 0.95])) >= 1):
+            stem = statistic.split("_")[-1 if nodes else 0]
+            repeats = sum(task["statistic"] == statistic for task in found)
+            task = {
+                "kind": "distribution",
+                "id": f"{stem}-{repeats + 1}" if repeats else stem,
+                "statistic": statistic,
+            }
+            found.append(
+                task | {"nodes": nodes, "bin_width": tasks.fitting_bin_width(hops, statistic, nodes)}
+            )
+
+    frequencies = hops.simple.present.mean(axis=0)
+    nearest = (int(np.abs(frequencies - share).argmin()) for share in (0.35, 0.65) if len(frequencies))
+    pairs = settings.highlight_edges[:8] or [
+        tuple(hops.nodes[end] for end in hops.simple.edges[e]) for e in nearest
+    ]
+    events = [
+        {"statistic": "edge", "nodes": list(pair)} for pair in dict.fromkeys(pairs) if pair[0] != pair[1]
+    ]
+    return found + [{"kind": "probability", "id": "links", "events": events}] * bool(events)

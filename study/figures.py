@@ -1,0 +1,108 @@
+"""The report's charts."""
+
+import html
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from hopscope.engine.render import theme
+
+__all__ = ["dots", "pooled"]
+
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star")
+
+
+def dots(
+    table: pd.DataFrame,
+    *,
+    x: str,
+    rows: Sequence[str] = ("task",),
+    series: Sequence[str] = ("block", "condition"),
+    value: str = "mean",
+    panels: str | None = None,
+) -> go.Figure:
+    """A dot for each line of the table, with its interval if it has one. Panels are titled `x` + their name."""
+    table = table.assign(_row=_joined(table, rows), _series=_varying(table, series))
+    names = list(table._series.unique())
+    groups = list(table.groupby(panels, sort=False)) if panels else [("", table)]
+    row_height = max(26, 11 * len(names) + 8)
+    heights = [group._row.nunique() * row_height + 10 for _, group in groups]
+    height = sum(heights) + 75 * len(groups) + 40
+    figure = make_subplots(len(groups), 1, row_heights=heights, vertical_spacing=75 / height)
+    theme.styled(figure, x=x, y=" · ".join(rows).capitalize(), height=height)
+    shown = set()
+    for panel, (title, group) in enumerate(groups, 1):
+        labels = list(group._row.unique())
+        for name, points in group.groupby("_series", sort=False):
+            index = names.index(name)
+            offset = (index - (len(names) - 1) / 2) * 0.7 / len(names)
+            trace = go.Scatter(
+                x=points[value],
+                y=points._row.map(labels.index) + offset,
+                text=points._row,
+                name=name,
+                mode="markers",
+                marker={"color": _colour(index), "size": 8, "symbol": _SYMBOLS[index % len(_SYMBOLS)]},
+                legendgroup=name,
+                showlegend=len(names) > 1 and name not in shown,
+                hovertemplate="%{text}: %{x:.2f}",
+            )
+            if "low" in points:
+                reach = {"array": points.high - points[value], "arrayminus": points[value] - points.low}
+                trace.error_x = {**reach, "width": 0, "thickness": 2, "color": _colour(index)}
+            shown.add(name)
+            figure.add_trace(trace, panel, 1)
+        ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "range": [len(labels) - 0.5, -0.5]}
+        figure.update_yaxes(**ticks, zeroline=False, row=panel)
+        zero = {"rangemode": "tozero", "zerolinecolor": theme.NEUTRAL}
+        figure.update_xaxes(**zero, title=f"{x}{html.escape(str(title))}", row=panel)
+    return figure
+
+
+def pooled(table: pd.DataFrame, units: dict[str, str]) -> go.Figure:
+    """For each task, the mean answer as lines over the truth as bars."""
+    table = table.assign(_series=_varying(table, ("block", "condition")))
+    names, tasks = list(table._series.unique()), list(table.task.unique())
+    columns = min(2, len(tasks))
+    rows = math.ceil(len(tasks) / columns)
+    height = 210 * rows + 50
+    figure = make_subplots(rows, columns, vertical_spacing=70 / height, horizontal_spacing=0.12)
+    theme.styled(figure, x="Value", y="Balls", height=height)
+    shown = set()
+    for position, (task, group) in enumerate(table.groupby("task", sort=False)):
+        place = {"row": position // columns + 1, "col": position % columns + 1}
+        truth, values = group.groupby("value").truth.mean(), sorted(group.value.unique())
+        bars = go.Bar(x=truth.index, y=truth, name="truth", marker_color="rgba(138, 148, 163, 0.4)")
+        figure.add_trace(bars.update(legendgroup="(truth)", showlegend=position == 0), **place)
+        for name, points in group.groupby("_series", sort=False):
+            line = go.Scatter(
+                x=values,
+                y=points.set_index("value").answers.reindex(values, fill_value=0),
+                name=name or "mean answer",
+                mode="lines+markers",
+                marker={"color": _colour(names.index(name)), "size": 5},
+                legendgroup=f"answers {name}",
+                showlegend=name not in shown,
+            )
+            shown.add(name)
+            figure.add_trace(line, **place)
+        unit = f" ({units[task]})" if units.get(task) else ""
+        figure.update_xaxes(title=f"{task}{unit}", **place)
+    return figure
+
+
+def _colour(index: int) -> str:
+    return theme.PALETTE[index % len(theme.PALETTE)]
+
+
+def _joined(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
+    """Plotly reads HTML in its labels, so names are escaped."""
+    cells = table[list(columns)].astype(str).to_numpy()
+    return [html.escape(" · ".join(row), quote=False) for row in cells]
+
+
+def _varying(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
+    return _joined(table, [name for name in columns if table[name].nunique() > 1])

@@ -1,0 +1,223 @@
+"""The report: chapters of sections, which the page and the HTML file both show."""
+
+import base64
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from hopscope.engine.progress import Progress, silent
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.study import figures, inference, records, tidy
+from hopscope.study.analysis import Analysis
+from hopscope.study.studies import StoredStudy
+
+__all__ = ["CHAPTERS", "Section", "analyse", "headline", "sections", "to_html"]
+
+_INTERVALS = "Lines are 95% intervals, from resampling participants."
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    text: str
+    table: pd.DataFrame
+    draw: Callable[[pd.DataFrame], go.Figure] | None = None
+
+
+def analyse(
+    study: StoredStudy,
+    sources: Collection[str] = ("live",),
+    *,
+    unfinished: bool = False,
+    progress: Progress = silent,
+) -> Analysis:
+    found = records.load(study, sources, progress=progress)
+    return Analysis(study.frozen, tidy.participants(found), tidy.answers(found), unfinished=unfinished)
+
+
+def headline(analysis: Analysis) -> str:
+    """Whose answers the report rests on."""
+    counts = analysis.participants.source.value_counts()
+    if counts.empty:
+        return "Nobody has completed the study yet."
+    kinds = " and ".join(f"{count:,} {source}" for source, count in counts.items())
+    text = f"From {kinds} participant{'s' * (counts.sum() > 1)}"
+    if left_out := len(analysis.everybody) - counts.sum():
+        text += f"; {left_out:,} more did not finish or are excluded"
+    if counts.sum() < inference.FEWEST:
+        text += f". Intervals need at least {inference.FEWEST}"
+    return f"{text}." + " Simulated answers say nothing about people." * ("simulated" in counts)
+
+
+def sections(analysis: Analysis, chapter: str, *, change: float = 0.2, power: float = 0.8) -> list[Section]:
+    """A chapter's sections, without those that this study has nothing for."""
+    found = _planning(analysis, change, power) if chapter == "Planning" else _CHAPTERS[chapter](analysis)
+    return [section for section in found if not section.table.empty]
+
+
+def to_html(analysis: Analysis) -> str:
+    """One file that opens offline."""
+    pages = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
+    return pages.get_template("report.html").render(
+        title=analysis.version.title,
+        note=analysis.version.report_note,
+        headline=headline(analysis),
+        date=f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
+        chapters={name: found for name in CHAPTERS if (found := sections(analysis, name))},
+        plotly=get_plotlyjs(),
+        chart=lambda figure: figure.to_html(
+            config={"displaylogo": False}, full_html=False, include_plotlyjs=False
+        ),
+        cell=_cell,
+        csv=lambda table: base64.b64encode(to_csv(table)).decode(),
+    )
+
+
+def _cell(value: object) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
+    return str(value)
+
+
+def _accuracy(analysis: Analysis) -> Iterator[Section]:
+    form = analysis.version.primary_emd
+    yield Section(
+        "distributions",
+        "Distance from the true distribution",
+        f"How far each participant's 20 balls are from the true ones, on average: 0 is perfect. {_INTERVALS}",
+        analysis.distributions(),
+        lambda table: figures.dots(table[table.form == form], x=f"Mean {form}, in the task's unit"),
+    )
+    steps = analysis.version.steps.values()
+    units = {step.task: step.questions[0].unit for step in steps if step.task}
+    yield Section(
+        "pooled",
+        "The pooled answer over the truth",
+        "Bars are the true balls, and lines the mean of everybody's balls.",
+        analysis.pooled(),
+        lambda table: figures.pooled(table, units),
+    )
+    yield Section(
+        "probabilities",
+        "Error in probabilities",
+        f"Right of zero, people thought that the event happens more often than it does. {_INTERVALS}",
+        analysis.probabilities(),
+        lambda table: figures.dots(table, x="Answer minus truth (points)", rows=("task", "question")),
+    )
+    yield Section(
+        "comparisons",
+        "Choosing the likelier event",
+        "Guessing gives 50%. Lines are 95% Wilson intervals.",
+        analysis.comparisons(),
+        lambda table: figures.dots(table, x="Right choices (%)"),
+    )
+
+
+def _effects(analysis: Analysis) -> Iterator[Section]:
+    def draw(table: pd.DataFrame) -> go.Figure:
+        series = ("comparison", "within")
+        return figures.dots(table, x="Difference in ", series=series, value="difference", panels="measure")
+
+    def verdict(table: pd.DataFrame) -> str:
+        tested, found = table.p_holm.notna().sum(), (table.p_holm < 0.05).sum()
+        result = f" After Holm's correction, {found} of {tested} tests have p below 0.05." if tested else ""
+        return f"{_INTERVALS}{result}"
+
+    table = analysis.condition_effects()
+    kind = "Mean paired differences" if analysis.version.design == "within" else "Differences of means"
+    text = f"{kind}: left of zero, the condition that is named first had the smaller error. {verdict(table)}"
+    yield Section("conditions", "Effect of condition", text, table, draw)
+    table = analysis.tuning_effects()
+    text = (
+        f"Mean paired differences: left of zero, the second pass had the smaller error. {verdict(table)} "
+        "Tuning is confounded with practice, because the tuned pass always comes second."
+    )
+    yield Section("tuning", "Effect of tuning", text, table, draw)
+    yield Section(
+        "relative_tuning",
+        "Replication of the paper's tuning figure",
+        "The mean of each person's relative change in summed emd_stacked, in per cent. The paper reports "
+        "−3.9 (−12.0 to +4.1). A mean of ratios is biased upwards even where nothing changed, so use this "
+        "only to compare with the paper, and judge tuning by the paired differences.",
+        analysis.relative_tuning(),
+    )
+
+
+def _quartiles(analysis: Analysis) -> Iterator[Section]:
+    yield Section(
+        "quartiles",
+        "The best and the worst quarter",
+        f"Participants are ranked within their condition by summed absolute scores in the block "
+        f'"{analysis.ranked_block}". The groups are picked by these scores, so chance alone sets them apart.',
+        analysis.quartiles(),
+    )
+
+    def draw(table: pd.DataFrame) -> go.Figure:
+        names = {"alpha": "anchoring α", "frame_seconds": "seconds a frame", "edge_opacity": "edge opacity"}
+        names |= {name: f"share with {name} on" for name in ("hulls", "colours", "labels")}
+        long = table.rename(columns=names).melt(["task", "condition", "quartile"], value_name="mean")
+        return figures.dots(long, x="Mean ", series=("quartile", "condition"), panels="variable")
+
+    steps = (step for step in analysis.version.steps.values() if step.part == analysis.ranked_block)
+    if any(step.player and "labels" not in step.player["hidden"] for step in steps):
+        text = "The settings with which each quarter gave its answers."
+        yield Section(
+            "quartile_settings", "How they set the player", text, analysis.quartile_settings(), draw
+        )
+
+
+def _ideal_observer(analysis: Analysis) -> Iterator[Section]:
+    def draw(table: pd.DataFrame) -> go.Figure:
+        parts = {"watched_too_little": "did not watch long enough", "misperceived": "misperceived"}
+        keys = ["task", "block", "condition", "measure"]
+        long = table.rename(columns=parts).melt(keys, list(parts.values()), "cause", "mean")
+        return figures.dots(long, x="Mean ", series=("cause", "block", "condition"), panels="measure")
+
+    yield Section(
+        "ideal_observer",
+        "Watched too little, or misperceived?",
+        "An ideal observer counts perfectly, in just the frames that a participant saw. Its distance from the "
+        "truth is the cost of not watching longer, and the participant's distance from it is misperception. "
+        "The two can partly cancel, so they may add up to more than the error.",
+        analysis.ideal_observer(),
+        draw,
+    )
+
+
+def _planning(analysis: Analysis, change: float = 0.2, power: float = 0.8) -> Iterator[Section]:
+    yield Section(
+        "sample_sizes",
+        "How many participants would you need?",
+        f"To detect a change of {change:.0%} in a task's mean error with {power:.0%} power, by a two-sided "
+        "t test at 0.05 without correction, given the spread in these answers. A small pilot gives a rough guide.",
+        analysis.sample_sizes(change, power),
+    )
+
+
+def _people(analysis: Analysis) -> Iterator[Section]:
+    text = "Everybody who took a place. Uneven drop-out can bias a comparison of conditions."
+    yield Section("flow", "Who finished", text, analysis.flow())
+    yield Section(
+        "questionnaire", "Questionnaire", "How often each answer was given.", analysis.questionnaire()
+    )
+    yield Section("comments", "Comments", "As they were typed.", analysis.comments())
+
+
+_CHAPTERS: dict[str, Callable[[Analysis], Iterator[Section]]] = {
+    "Accuracy": _accuracy,
+    "Effects": _effects,
+    "Best and worst": _quartiles,
+    "Ideal observer": _ideal_observer,
+    "Planning": _planning,
+    "People": _people,
+}
+CHAPTERS = tuple(_CHAPTERS)

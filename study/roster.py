@@ -1,0 +1,67 @@
+"""What a researcher does to one participant: exclude, erase, or let them resume elsewhere."""
+
+import secrets
+from typing import Any
+
+import sqlalchemy as sa
+
+from hopscope.engine.errors import InputError
+from hopscope.study import answers, database, participation, studies, tables
+from hopscope.study.studies import NotFound, StoredStudy
+
+__all__ = ["erase", "exclude", "include", "remove_simulated", "resume_link"]
+
+_people = tables.participants.c
+
+
+def exclude(study: StoredStudy, number: int, reason: str) -> None:
+    """Leave a participant out of reports. The next to arrive makes up for them in their condition."""
+    if not reason.strip():
+        raise InputError("Give a reason for the exclusion. It is kept with the data.")
+    with database.writing() as connection:
+        _change(connection, study, number, excluded=answers.clean(reason.strip()))
+
+
+def include(study: StoredStudy, number: int) -> None:
+    with database.writing() as connection:
+        _change(connection, study, number, excluded=None)
+
+
+def erase(study: StoredStudy, number: int) -> None:
+    """Delete a participant's answers, ids and times for good.
+
+    An empty entry stays, so that their browser cannot send anything again and a paid place stays counted.
+    """
+    status = sa.case((_people.status == "completed", "completed"), else_="withdrawn")
+    blank: dict[str, Any] = {"external_id": None, "resume_hash": None, "device": None, "parameters": {}}
+    blank |= {"plan": [], "position": 0, "started": 0, "last_seen": 0}
+    with database.writing() as connection:
+        _change(connection, study, number, **blank, status=status, erased=True, excluded="Erased")
+        stored = tables.answers.c
+        theirs = (stored.study_id == study.id, stored.participant == number)
+        connection.execute(sa.delete(tables.answers).where(*theirs))
+    database.current().scrub()
+
+
+def resume_link(study: StoredStudy, number: int, public_url: str) -> str:
+    """A link that works once: the browser that opens it takes the participant's place from the old one."""
+    code = secrets.token_hex(16)
+    with database.writing() as connection:
+        person = _change(connection, study, number, resume_hash=participation.hashed(code))
+    parameters = {study.frozen.recruitment.id_parameter: person.external_id} if person.external_id else {}
+    return study.link(public_url, pilot=person.source == "pilot", **parameters, resume=code)
+
+
+def remove_simulated(study: StoredStudy) -> None:
+    simulated = (_people.study_id == study.id, _people.source == "simulated")
+    with database.writing() as connection:
+        connection.execute(sa.delete(tables.participants).where(*simulated))
+
+
+def _change(connection: sa.Connection, study: StoredStudy, number: int, **fields: Any) -> sa.Row[Any]:
+    studies.get(connection, study.id, lock=True)
+    this = (_people.study_id == study.id, _people.number == number, ~_people.erased)
+    change = sa.update(tables.participants).where(*this).values(**fields)
+    if not (person := connection.execute(change.returning(_people.external_id, _people.source)).first()):
+        raise NotFound(f'"{study.name}" has no participant {number}.')
+    return person

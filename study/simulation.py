@@ -1,0 +1,167 @@
+"""Simulated participants, for demos, for planning and for testing the report."""
+
+import random
+import statistics
+import time
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import sqlalchemy as sa
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.progress import Progress, silent
+from hopscope.study import answers, assignment, database, participation, scoring, studies, tables
+from hopscope.study.frozen import MOST_BINS_APART, Frozen, Question, Step
+from hopscope.study.records import Records
+from hopscope.study.studies import StoredStudy
+
+__all__ = ["Crowd", "invent", "simulate"]
+
+MOST_PARTICIPANTS = 10_000
+_BATCH = 25
+_SKILL_SPREAD = 0.3
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """People who watch some frames, count them perfectly, and then err by `bias` plus normal `noise`.
+
+    Both are in points of probability. For balls, ten points are one standard deviation of the truth, or
+    one bin if that is more. Each person's noise is scaled by a log-normal skill with mean 1.
+    """
+
+    noise: float = 10
+    bias: float = 0
+    effects: Mapping[str, float] = field(default_factory=dict)
+    """By condition or block, a factor on the noise: the planted effect."""
+    dropout: float = 0
+    """The share who leave part of the way through."""
+
+
+def simulate(
+    study: StoredStudy, count: int, crowd: Crowd | None = None, *, seed: int = 0, progress: Progress = silent
+) -> None:
+    """Add participants who are marked as simulated. They take no place and never mix with live ones."""
+    invented = invent(study.frozen, count, crowd, seed=seed)
+    by_person: dict[int, list[dict[str, Any]]] = {person["number"]: [] for person in invented.participants}
+    for row in invented.answers:
+        by_person[row["participant"]].append(row)
+    # In short transactions, so that real participants are not kept waiting.
+    for start in range(0, count, _BATCH):
+        progress(start / count, "Storing simulated participants")
+        with database.writing() as connection:
+            if studies.get(connection, study.id, lock=True).version_id != study.version_id:
+                raise InputError("The study was edited meanwhile. Try again.")
+            people, rows = [], []
+            first = participation.next_number(connection, study)
+            for number, person in enumerate(invented.participants[start : start + _BATCH], first):
+                people.append(
+                    person | {"study_id": study.id, "version_id": study.version_id, "number": number}
+                )
+                rows += [
+                    row | {"study_id": study.id, "participant": number} for row in by_person[person["number"]]
+                ]
+            connection.execute(sa.insert(tables.participants), people)
+            connection.execute(sa.insert(tables.answers), rows)
+
+
+def invent(version: Frozen, count: int, crowd: Crowd | None = None, *, seed: int = 0) -> Records:
+    """The records of simulated participants, unscored and not stored."""
+    crowd = crowd or Crowd()
+    _check(version, count, crowd)
+    chance = random.Random(seed)
+    people, rows = [], []
+    arms, seats = range(len(assignment.arms(version))), Counter[int]()
+    for number in range(1, count + 1):
+        arm = min(arms, key=seats.__getitem__)
+        plan = assignment.plan(version, arm, seats[arm], chance)
+        done = chance.randrange(1, len(plan)) if chance.random() < crowd.dropout else len(plan)
+        skill = chance.lognormvariate(-(_SKILL_SPREAD**2) / 2, _SKILL_SPREAD)
+        started = clock = time.time()
+        for position, key in enumerate(plan[:done]):
+            step = version.steps[key]
+            log = _watch(version, step, chance)
+            noise = crowd.noise * skill
+            noise *= crowd.effects.get(step.part, 1) * crowd.effects.get(step.condition or "", 1)
+            given = {
+                one.id: _answer(step, one, log, chance.gauss(crowd.bias, noise), chance) for one in step.asked
+            }
+            clock += log["seconds"]
+            row = {"participant": number, "position": position, "step": key, "received": started}
+            rows.append(row | {"answer": answers.checked(step, given), "log": log, "scores": None})
+        person = {"number": number, "version_id": "", "source": "simulated", "arm": arm, "seat": seats[arm]}
+        person |= {"plan": plan, "position": done, "status": "completed" if done == len(plan) else "idle"}
+        person |= {"started": 2 * started - clock, "last_seen": started, "parameters": {}, "erased": False}
+        people.append(person | {"external_id": None, "device": None, "excluded": None})
+        seats[arm] += done == len(plan)
+    return Records(people, rows, {"": version})
+
+
+def _check(version: Frozen, count: int, crowd: Crowd) -> None:
+    if version.refusals:
+        raise InputError(" ".join(version.refusals))
+    if not 1 <= count <= MOST_PARTICIPANTS:
+        raise InputError(f"Simulate from 1 to {MOST_PARTICIPANTS:,} participants at a time.")
+    sizes = (crowd.noise, abs(crowd.bias), *crowd.effects.values())
+    if not all(0 <= size <= 100 for size in sizes) or not 0 <= crowd.dropout <= 1:
+        raise InputError(
+            "Noise, the size of the bias and effects run from 0 to 100, and drop-out from 0 to 1."
+        )
+    names = list(dict.fromkeys([*version.conditions, *(s.part for s in version.steps.values() if s.task)]))
+    if unknown := set(crowd.effects) - set(names):
+        raise InputError(f'"{min(unknown)}" is no condition or block. There are: {", ".join(names)}.')
+
+
+def _watch(version: Frozen, step: Step, chance: random.Random) -> dict[str, Any]:
+    seconds = round(chance.lognormvariate(3.2, 0.4), 2)
+    if step.network is None:
+        return {"seconds": seconds}
+    log: dict[str, Any] = {"seconds": seconds, "viewed_seconds": seconds}
+    if step.player["view"] in ("animated", "matrix"):
+        frames, pace = version.frames[step.network], step.player["seconds"]
+        first, seen = chance.randrange(frames), min(frames, 1 + int(seconds / pace))
+        log |= {"first_frame": first, "frames": [(first + offset) % frames for offset in range(seen)]}
+    if "alpha" not in step.player["hidden"] + step.player["locked"]:
+        log["changes"] = [{"seconds": seconds / 4, "control": "alpha", "value": chance.randint(5, 10) / 10}]
+    return log
+
+
+def _answer(step: Step, question: Question, log: dict[str, Any], error: float, chance: random.Random) -> Any:
+    truth = step.truths.get(question.id)
+    if truth is None:
+        return _opinion(question, chance)
+    if not truth.frames:
+        return float(truth.answer) if question.type == "number" else truth.answer
+    seen = [truth.frames[frame] for frame in log.get("frames", ())] or truth.frames
+    if question.type == "choice":
+        return question.options[100 * statistics.fmean(value or 0 for value in seen) + error < 0]
+    ideal = scoring.best_answer(question, seen)
+    ideal = truth.answer if ideal is None else ideal
+    if question.type == "percent":
+        return min(max(round(ideal + error), 0), 100)
+    width = question.bin_width
+    counts = truth.answer["counts"]
+    mean = sum(index * count for index, count in enumerate(counts)) / sum(counts)
+    spread = (sum(count * (index - mean) ** 2 for index, count in enumerate(counts)) / sum(counts)) ** 0.5
+    shift = error / 10 * max(spread, 1)
+    top = (question.highest or 1e9) // width
+    bins = Counter(
+        min(max(round(value / width + shift + chance.random() - 0.5), 0), top)
+        for value, count in scoring.as_balls(ideal, width).items()
+        for _ in range(count)
+    )
+    widest = min(bins) + MOST_BINS_APART
+    balls = Counter(round(min(index, widest) * width, 9) for index in bins.elements())
+    return scoring.as_answer(balls, width)
+
+
+def _opinion(question: Question, chance: random.Random) -> Any:
+    if question.options:
+        return chance.choice(question.options)
+    if question.type == "text":
+        return "A simulated answer." if question.required else None
+    lowest = question.lowest if question.lowest is not None else min(0, question.highest or 0)
+    highest = question.highest if question.highest is not None else lowest + 10
+    return min(max(round(chance.uniform(lowest, highest)), lowest), highest)

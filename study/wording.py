@@ -1,0 +1,78 @@
+"""What participants read about each statistic and view. `{a}` and `{b}` are nodes."""
+
+from typing import NamedTuple
+
+__all__ = ["CONFIDENCE", "CONSENT", "COUNTS", "EVENTS", "NO_PATH", "VIEWS", "filled"]
+
+
+class Count(NamedTuple):
+    title: str
+    question: str
+    unit: str
+
+
+COUNTS = {
+    "edges": Count("Number of links", "How many links does a network have?", "links"),
+    "density": Count(
+        "Density", "What percentage of all the links that could exist does a network have?", "%"
+    ),
+    "isolates": Count("Isolated nodes", "How many nodes in a network have no link at all?", "nodes"),
+    "components": Count(
+        "Separate parts",
+        "Into how many unconnected parts does a network fall? A node with no link counts as a part.",
+        "parts",
+    ),
+    "communities": Count(
+        "Number of communities",
+        "How many communities does a network have? A node on its own counts as a community.",
+        "communities",
+    ),
+    "communities_without_singletons": Count(
+        "Number of communities",
+        "How many communities of two or more nodes does a network have? Do not count nodes on their own.",
+        "communities",
+    ),
+    "reciprocity": Count("Mutual links", "What percentage of a network's links have a link back?", "%"),
+    "clustering": Count(
+        "Clustering",
+        "For the average node, what percentage of the possible links among its neighbours exist?",
+        "%",
+    ),
+    "degree": Count("Links of {a}", "How many links does {a} have in all?", "links"),
+    "in_degree": Count("Links into {a}", "How many links lead into {a}?", "links"),
+    "out_degree": Count("Links out of {a}", "How many links lead out of {a}?", "links"),
+    "shortest_path": Count(
+        "Shortest path", "Where there is a path {pair}, how many links long is the shortest?{arrows}", "links"
+    ),
+}
+NO_PATH = "In how many of 100 networks is there no path {pair}?"
+EVENTS = {
+    "edge": "There is a link {pair}.",
+    "same_community": "{a} and {b} are in the same community.",
+    "isolated": "{a} has no link at all.",
+    "colour": "{a} is in the {colour} community.",
+}
+CONSENT = ["I agree to take part", "I do not agree"]
+CONFIDENCE = ("How sure are you of this answer?", ["Not at all", "Slightly", "Fairly", "Very", "Certain"])
+
+_CELL = "cell is a link between its row's node and its column's"
+_ARC_CELL = "cell is a link from its row's node to its column's"
+VIEWS = {
+    "animated": "Each frame is one possible network.",
+    "static": "This sums up all the possible networks: the thicker a link, the more of them have it.",
+    "matrix": "Each frame is one possible network. A filled {cell}.",
+    "static_matrix": "A {cell}. The stronger its colour, the more of the possible networks have it.",
+}
+
+
+def filled(template: str, names: list[str], directed: bool, colour: str = "") -> str:
+    a, b = (f"node {name}" for name in [*names, "", ""][:2])
+    text = template.format(
+        a=a,
+        b=b,
+        pair=f"from {a} to {b}" if directed else f"between {a} and {b}",
+        arrows=" A path follows the links' direction." if directed else "",
+        cell=_ARC_CELL if directed else _CELL,
+        colour=colour,
+    )
+    return text[0].upper() + text[1:]
