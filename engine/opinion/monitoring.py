@@ -1,0 +1,185 @@
+"""The default detector: which steps did not spread the way the earlier ones did, where, and why."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.opinion.alarms import Baseline, Calibration
+from hopscope.engine.opinion.evidence import Evidence, Witness
+from hopscope.engine.opinion.history import STATE_NAMES, History, State, States, as_history, as_state
+from hopscope.engine.opinion.network import Graph, as_network, listing
+from hopscope.engine.progress import Progress, silent
+
+__all__ = ["REASONS", "Monitor", "flat", "monitor", "summary"]
+
+# Bursts and hot spots stand far out and misplaced changes do not, so placement gets most of the false alarms.
+_WEIGHTS = {"volume": 0.65, "placement": 1.0, "locality": 0.6}
+REASONS = tuple(_WEIGHTS)
+FEWEST_CHANGES = 3
+_COLUMNS = ["score", "p_value", "alarm", "reason", "calibrating", "changes", *REASONS, "explanation", "nodes"]
+
+
+class Monitor:
+    """Takes one state after another. A step is judged once, by the steps before it, and never revised."""
+
+    def __init__(
+        self, graph: Graph, false_alarm_rate: float = 0.05, state_names: tuple[str, str, str] = STATE_NAMES
+    ) -> None:
+        self.network, self.state_names = as_network(graph), state_names
+        self.calibration = Calibration(false_alarm_rate)
+        self.steps: list[dict[str, Any]] = []
+        self._baselines = {
+            "volume": Baseline([15, 4, 1], floor=0.5, quiet=math.sqrt(FEWEST_CHANGES)),
+            "placement": Baseline([50], floor=0.8),
+            "locality": Baseline([50], floor=0.5),
+        }
+        self._witness: Witness | None = None
+        self._seen: list[int] = []
+
+    def update(self, state: State, time: Any = None) -> dict[str, Any] | None:
+        """Judge the step to `state`, and return its row. The first state is no step, and gives None."""
+        last = self._witness.model.state if self._witness else None
+        return self._take(as_state(self.network, state, last), len(self._seen) if time is None else time)
+
+    def continues(self, history: History) -> bool:
+        """Whether `history` starts with the very states that this monitor has seen."""
+        return (
+            history.network.key == self.network.key
+            and [hash(state.tobytes()) for state in history.states[: len(self._seen)]] == self._seen
+        )
+
+    def catch_up(self, history: History, progress: Progress = silent) -> list[dict[str, Any]]:
+        """Judge those steps of `history` that are new to this monitor, and return their rows."""
+        if history.network.key != self.network.key:
+            strangers = history.network.labels.difference(self.network.labels)
+            raise InputError(
+                f"The network has changed since the monitor started. New nodes: {listing(strangers) or 'none'}."
+            )
+        if not self.continues(history):
+            raise InputError("States that were already judged have changed. Start the monitor again.")
+        known = len(self.steps)
+        for row in range(len(self._seen), len(history.states)):
+            if row % 25 == 0:
+                progress(row / len(history.states), "Judging each step")
+            self._take(history.states[row], history.times[row])
+        return self.steps[known:]
+
+    def table(self) -> pd.DataFrame:
+        """A row for each step so far. See `monitor`."""
+        return pd.DataFrame(self.steps, columns=["time", *_COLUMNS]).set_index("time")
+
+    def _take(self, state: np.ndarray, time: Any) -> dict[str, Any] | None:
+        if self._witness is None:
+            self._witness, row = Witness(self.network, state), None
+        else:
+            row = {"time": time, **self._judge(self._witness.see(state))}
+            self.steps.append(row)
+        self._seen.append(hash(state.tobytes()))
+        return row
+
+    def _judge(self, evidence: Evidence) -> dict[str, Any]:
+        changes = len(evidence.changed)
+        parts = dict.fromkeys(REASONS, 0.0)
+        parts["volume"] = self._score("volume", math.sqrt(changes + 3 / 8))
+        if changes < FEWEST_CHANGES or evidence.hot_spot is None:
+            verdict = self.calibration.judge(score := min(parts["volume"], 0.0))._replace(
+                p_value=1.0, alarm=False
+            )
+            reason, nodes = "none", evidence.changed[:0]
+            sentence = (
+                "No node changed.",
+                "One node changed: too few to judge.",
+                "Two nodes changed: too few to judge.",
+            )[changes]
+        else:
+            parts["placement"] = self._score("placement", evidence.placement)
+            parts["locality"] = self._score("locality", evidence.hot_spot.surprise)
+            reason = max(parts, key=parts.__getitem__)
+            verdict = self.calibration.judge(score := parts[reason])
+            sentence, nodes = self._explain(reason, evidence, parts["locality"])
+        labels = [self.network.nodes[node] for node in nodes.tolist()]
+        found = {
+            "score": score,
+            "reason": reason,
+            "changes": changes,
+            "explanation": sentence,
+            "nodes": labels,
+        }
+        return found | verdict._asdict() | parts
+
+    def _score(self, reason: str, raw: float) -> float:
+        return _WEIGHTS[reason] * self._baselines[reason].standardise(raw)
+
+    def _explain(self, reason: str, evidence: Evidence, locality: float) -> tuple[str, np.ndarray]:
+        changes, spot = len(evidence.changed), evidence.hot_spot
+        if reason == "volume" or spot is None:
+            if (usual := self._baselines["volume"].level) is None:
+                return f"{changes:,} nodes changed, with no earlier step to compare.", evidence.changed
+            before = _about(usual**2 - 3 / 8)
+            return f"{changes:,} nodes changed, where recent steps had {before}.", evidence.changed
+        local = (
+            f"{spot.observed:,} of the {changes:,} changes were to “{self.state_names[spot.state + 1]}” inside "
+            f"one community of {spot.size:,} nodes, where the model expected {_about(spot.expected)}."
+        )
+        if reason == "locality":
+            return local, spot.nodes
+        stray = (
+            f"{len(evidence.strays):,} of the {changes:,} changes came where the neighbours and the node's own "
+            f"past made one unlikely; the model expected {_about(evidence.expected_strays)}."
+        )
+        # Changes that are both out of place and crowded together are best named by the crowd.
+        return (f"{stray} {local}", spot.nodes) if locality >= 2 else (stray, evidence.strays)
+
+
+def _about(count: float) -> str:
+    return "almost none" if count < 0.5 else f"about {count:,.0f}"
+
+
+def monitor(
+    graph: "Graph | History",
+    states: States | None = None,
+    false_alarm_rate: float = 0.05,
+    *,
+    progress: Progress = silent,
+) -> pd.DataFrame:
+    """A row for each step after the first, indexed by the time at which it ends.
+
+    `score` is the largest of `volume`, `placement` and `locality`, each a weighted robust deviation from
+    its recent level. `reason` says which, `explanation` puts that in a sentence, and `nodes` are those behind
+    it. `alarm` is whether `p_value` is at most `false_alarm_rate`, and is never set while `calibrating`. A
+    series that ends still calibrating is only a ranking by `score`; `attrs["summary"]` then says so.
+    """
+    history = as_history(graph, states)
+    if len(history.states) < 2:
+        raise InputError("Monitoring needs states at two times or more.")
+    watcher = Monitor(history.network, false_alarm_rate, history.state_names)
+    watcher.catch_up(history, progress)
+    table = watcher.table()
+    table.attrs["summary"] = summary(table, false_alarm_rate)
+    return table
+
+
+def flat(table: pd.DataFrame) -> pd.DataFrame:
+    """A monitor's table as it is saved: the time in a column, and each step's nodes in one cell."""
+    return table.assign(nodes=["; ".join(map(str, nodes)) for nodes in table["nodes"]]).reset_index()
+
+
+def summary(table: pd.DataFrame, false_alarm_rate: float) -> str:
+    """What a monitor's table amounts to, in a sentence or two."""
+    judged = int((~table["calibrating"]).sum())
+    if not table["changes"].any():
+        return "No node ever changes its state, so there is nothing to flag."
+    if not judged:
+        needed = Calibration(false_alarm_rate).steps_needed
+        return (
+            f"This is a ranking, with no alarms: a false alarm rate of {false_alarm_rate * 100:g}% needs more than "
+            f"{needed} ordinary steps to calibrate on, and the series has {len(table):,} in all."
+        )
+    alarms = int(table["alarm"].sum())
+    return (
+        f"{alarms:,} of {judged:,} steps did not spread the way earlier ones did. At a false alarm rate of "
+        f"{false_alarm_rate * 100:g}%, chance alone would flag {_about(false_alarm_rate * judged)}."
+    )
