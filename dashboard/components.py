@@ -10,7 +10,9 @@ from starlette.staticfiles import StaticFiles
 
 from hopscope.engine import render
 
-__all__ = ["mount", "routes"]
+__all__ = ["STATIC", "mount", "routes"]
+
+STATIC = Path(__file__).parent / "static"
 
 # Streamlit calls the default export on every rerun, and the cleanup when the element leaves the page.
 _LOADER = """
@@ -53,7 +55,5 @@ class _Revalidated(StaticFiles):
 
 
 def routes() -> list[Mount]:
-    folders = {"render": Path(render.__file__).parent, "dashboard": Path(__file__).parent}
-    return [
-        Mount(f"/assets/{name}", _Revalidated(directory=path / "static")) for name, path in folders.items()
-    ]
+    folders = {"render": Path(render.__file__).parent / "static", "dashboard": STATIC}
+    return [Mount(f"/assets/{name}", _Revalidated(directory=path)) for name, path in folders.items()]

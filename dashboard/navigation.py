@@ -1,4 +1,4 @@
-"""The list of pages, and moving between them."""
+"""The list of pages, who may open each, and moving between them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,24 +7,33 @@ from typing import Any, NoReturn
 import streamlit as st
 
 from hopscope.dashboard.access import Visitor
+from hopscope.engine.errors import InputError
 
-__all__ = ["PAGES", "open_page", "run"]
+__all__ = ["PAGES", "may_open", "open_page", "replace_state", "run"]
 
 
 @dataclass(frozen=True)
 class Page:
     title: str
     icon: str
-    for_guests: bool = True
+    is_analysis: bool = False
+    """Guests may use it, and its views can be shared."""
 
 
 PAGES = {
-    "playback": Page("NetHOPs", ":material/play_circle:"),
-    "studies": Page("User studies", ":material/groups:", for_guests=False),
-    "subsets": Page("Subsets", ":material/scatter_plot:"),
-    "links": Page("Link prediction", ":material/layers:"),
-    "opinions": Page("Opinions", ":material/monitor_heart:"),
+    "home": Page("Home", ":material/home:"),
+    "playback": Page("NetHOPs", ":material/play_circle:", is_analysis=True),
+    "studies": Page("User studies", ":material/groups:"),
+    "subsets": Page("Subsets", ":material/scatter_plot:", is_analysis=True),
+    "links": Page("Link prediction", ":material/layers:", is_analysis=True),
+    "opinions": Page("Opinions", ":material/monitor_heart:", is_analysis=True),
+    "sharing": Page("Sharing", ":material/link:"),
 }
+
+
+def may_open(name: str, visitor: Visitor) -> bool:
+    granted = PAGES[name].is_analysis and any(link.page in (None, name) for link in visitor.links)
+    return visitor.is_researcher or name == "home" or granted
 
 
 def run(visitor: Visitor, drawing: Callable[[str], Callable[[], None]]) -> None:
@@ -32,15 +41,24 @@ def run(visitor: Visitor, drawing: Callable[[str], Callable[[], None]]) -> None:
     pages = {
         name: st.Page(drawing(name), title=page.title, icon=page.icon, url_path=name)
         for name, page in PAGES.items()
-        if visitor.is_researcher or page.for_guests
+        if may_open(name, visitor)
     }
     st.session_state["pages"] = pages
     st.navigation(list(pages.values()), position="top").run()
 
 
-def open_page(name: str, state: dict[str, Any]) -> NoReturn:
-    """Go to a page, with `state` in place of what it kept."""
-    for key in [key for key in st.session_state if str(key).startswith(f"{name}.")]:
+def replace_state(name: str, state: dict[str, Any]) -> None:
+    """Make a page forget what it kept, and show `state` instead."""
+    for key in [key for key in st.session_state if str(key).startswith((f"{name}.", f"{name}:"))]:
         del st.session_state[key]
     st.session_state.update(state)
+
+
+def open_page(name: str, state: dict[str, Any]) -> NoReturn:
+    """Go to a page, with `state` in place of what it kept."""
+    if name not in st.session_state["pages"]:
+        raise InputError(
+            f"Your link does not include the {PAGES[name].title} page. Ask for a link to every page."
+        )
+    replace_state(name, state)
     st.switch_page(st.session_state["pages"][name])

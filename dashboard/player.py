@@ -16,7 +16,12 @@ __all__ = ["show"]
 
 
 def show(
-    scene: Scene, settings: PlayerSettings | None = None, *, key: str, height: int = 400, remember: str | None = None
+    scene: Scene,
+    settings: PlayerSettings | None = None,
+    *,
+    key: str,
+    height: int = 400,
+    remember: str | None = None,
 ) -> PlayerSettings:
     """Play `scene`, with a picture `height` pixels tall. A rerun does not restart it.
 

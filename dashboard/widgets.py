@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     import pandas as pd
     import plotly.graph_objects as go
 
-__all__ = ["chart", "download", "errors_shown", "kept", "plain", "progress_bar", "table"]
+__all__ = ["chart", "download", "errors_shown", "kept", "memo", "plain", "progress_bar", "table"]
+
+Result = TypeVar("Result")
 
 
 def kept(key: str) -> dict[str, Any]:
@@ -23,6 +25,13 @@ def kept(key: str) -> dict[str, Any]:
     The key is "<page>.<name>", and the value must be something that JSON can hold.
     """
     return {"key": key, "persist_state": "session"}
+
+
+def memo(key: str, token: object, compute: Callable[[], Result]) -> Result:
+    """What `compute` gives, kept under `key` for this session until `token` changes."""
+    if key not in st.session_state or st.session_state[key][0] != token:
+        st.session_state[key] = token, compute()
+    return st.session_state[key][1]
 
 
 def plain(text: object) -> str:

@@ -1,16 +1,21 @@
 """The app: which visitor gets which pages, and the routes beside them."""
 
 import importlib
+import logging
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import streamlit as st
 from starlette.routing import BaseRoute
 
-from hopscope.dashboard import access, components, navigation
+from hopscope.dashboard import access, components, navigation, views
 from hopscope.dashboard.study import routes as study_routes
 from hopscope.dashboard.widgets import errors_shown
 
 __all__ = ["main", "routes", "warm_up"]
+
+# Streamlit would fetch one of its own icons from Google.
+_ICON = (components.STATIC / "icon.svg").read_text(encoding="utf-8")
 
 
 def routes() -> list[BaseRoute]:
@@ -18,7 +23,8 @@ def routes() -> list[BaseRoute]:
 
 
 def main() -> None:
-    st.set_page_config(page_title="Hopscope", page_icon=":material/hub:", layout="wide")
+    st.set_page_config(page_title="Hopscope", page_icon=_ICON, layout="wide")
+    st.html(components.STATIC / "page.css")
     visitor = access.visitor(st.context.cookies)
     if "study" in st.query_params:
         st.navigation(
@@ -27,16 +33,23 @@ def main() -> None:
     elif visitor is None:
         _ask_to_sign_in()
     else:
+        st.logo(_ICON)
         navigation.run(visitor, _drawing)
 
 
 def warm_up() -> None:
-    """Load and compile what the first page needs while the browser is still opening."""
+    """Compile the kernels and cache the built-in examples while the browser is still opening."""
+    for name in navigation.PAGES:
+        try:
+            getattr(importlib.import_module(f"hopscope.pages.{name}"), "warm_up", lambda: None)()
+        except Exception:
+            logging.getLogger(__name__).exception("The %s page could not be prepared.", name)
 
 
 def _drawing(page: str) -> Callable[[], None]:
     def draw() -> None:
-        with errors_shown():
+        is_analysis = page in navigation.PAGES and navigation.PAGES[page].is_analysis
+        with views.shareable(page) if is_analysis else nullcontext(), errors_shown():
             importlib.import_module(f"hopscope.pages.{page}").render()
 
     return draw

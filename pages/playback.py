@@ -1,5 +1,71 @@
+"""NetHOPs: watch an uncertain network."""
+
 import streamlit as st
+
+from hopscope.dashboard import player
+from hopscope.dashboard.playback import downloads, histogram, network, options
+from hopscope.dashboard.widgets import errors_shown, memo, plain, progress_bar, table
+from hopscope.engine import nethops
+
+PLAYER = "playback:player"
 
 
 def render() -> None:
     st.title("NetHOPs")
+    result, preview = st.container(), st.container()
+    with result, errors_shown():
+        if chosen := network.choose(preview):
+            whole, name = chosen
+            graph = network.choose_part(whole)
+            _play(graph, name if graph is whole else f"Part of {name}")
+
+
+def warm_up() -> None:
+    hops = nethops.animate(next(iter(nethops.DATASETS.values())).load())
+    hops.statistics_table()
+    nethops.check(hops, "shortest_path", *hops.nodes[:2])
+
+
+def _play(graph: nethops.ProbabilisticGraph, name: str) -> None:
+    appearance, drawing = options.appearance(graph), options.drawing(graph)
+    st.markdown(
+        f"**{plain(name)}**: {graph.summary()}. Each frame is one way it could be: "
+        "what you see often is likely."
+    )
+    picture, chart = st.columns([2, 1], gap="medium")
+    with picture:
+        stage = st.container()
+        with progress_bar() as progress:
+            hops = memo(
+                "playback:hops",
+                (graph, drawing),
+                lambda: nethops.animate(graph, progress=progress, **drawing),
+            )
+        scene = memo("playback:scene", (hops, appearance), lambda: hops.scene(**appearance))
+        with stage:
+            settings = player.show(scene, key=PLAYER, remember="playback.player")
+        with st.container(horizontal=True):
+            downloads.show(hops, name, appearance, settings)
+    with chart:
+        histogram.show(hops, PLAYER)
+    _stability(hops)
+
+
+def _stability(hops: nethops.Hops) -> None:
+    st.subheader("How settled is each node?")
+    st.caption(
+        "Stability counts the frames that a node spends tied to its most faithful neighbour in its own "
+        "community, plus one. The nodes at the top are those whose community is most in doubt."
+    )
+    bars = {
+        "stability": st.column_config.ProgressColumn(format="%d", min_value=0, max_value=len(hops) + 1),
+        "in usual colour": st.column_config.NumberColumn(format="percent"),
+    }
+    rows = memo("playback:stability", hops, hops.stability_table)
+    table(
+        rows,
+        "stability",
+        key="playback:stability-table",
+        column_config=bars,
+        height=min(38 + 35 * len(rows), 283),
+    )

@@ -4,6 +4,7 @@ from hopscope.engine.nethops.animation import animate
 from hopscope.engine.nethops.examples import DATASETS
 from hopscope.engine.nethops.graph import ProbabilisticGraph
 from hopscope.engine.nethops.hops import Hops
+from hopscope.engine.nethops.limits import TooLargeError
 from hopscope.engine.nethops.reading import from_networkx, from_pandas, read
 from hopscope.engine.nethops.representative import check, draws
 from hopscope.engine.nethops.statistics import STATISTICS
@@ -13,6 +14,7 @@ __all__ = [
     "STATISTICS",
     "Hops",
     "ProbabilisticGraph",
+    "TooLargeError",
     "animate",
     "check",
     "draws",

@@ -48,29 +48,18 @@ def by_anchors(communities: np.ndarray, owners: np.ndarray, stable: np.ndarray) 
     """The paper's colours (Zhang, Adar and Hullman 2021), as frames × nodes.
 
     Anchors, the most stable first, give their colour to their community. The other communities take the
-    colours that are free in that frame, in order of their most stable members.
+    colours after the anchors', in order of their most stable members and, on ties, of their first nodes.
     """
-    by_stability = np.argsort(-stable, kind="stable")
-    owned = np.full(len(stable), -1)
-    owned[owners] = np.arange(len(owners))
-    return _spread_colours(communities, by_stability, owned)
-
-
-@njit(cache=True, nogil=True)
-def _spread_colours(communities: np.ndarray, by_stability: np.ndarray, owned: np.ndarray) -> np.ndarray:
     colours = np.empty_like(communities)
+    least_stable_first = np.argsort(-stable[owners], kind="stable")[::-1]
     for frame, labels in enumerate(communities):
-        colour_of, taken = np.full(len(labels), -1), np.zeros(len(labels) + 1, np.bool_)
-        for node in by_stability:
-            if owned[node] >= 0 and colour_of[labels[node]] < 0:
-                colour_of[labels[node]], taken[owned[node]] = owned[node], True
-        free = 0
-        for node in by_stability:
-            if colour_of[labels[node]] < 0:
-                while taken[free]:
-                    free += 1
-                colour_of[labels[node]], taken[free] = free, True
-            colours[frame, node] = colour_of[labels[node]]
+        colour_of, top = np.full(labels.max() + 1, -1), np.zeros(labels.max() + 1, dtype=stable.dtype)
+        for colour in least_stable_first:
+            colour_of[labels[owners[colour]]] = colour
+        np.maximum.at(top, labels, stable)
+        others = np.flatnonzero(colour_of < 0)
+        colour_of[others[np.argsort(-top[others], kind="stable")]] = len(owners) + np.arange(len(others))
+        colours[frame] = colour_of[labels]
     return colours
 
 

@@ -1,5 +1,6 @@
 """An animation as a file."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
@@ -11,9 +12,14 @@ from hopscope.engine.render.settings import PlayerSettings
 if TYPE_CHECKING:
     from hopscope.engine.nethops.hops import Hops
 
-__all__ = ["KINDS", "export"]
+__all__ = ["check_kind", "export"]
 
-KINDS = ("html", "gif", "svg", "csv", "edges", "nodes")
+
+def check_kind(path: Path) -> str:
+    """The kind of export that a file's name asks for."""
+    if (kind := path.suffix.lower().lstrip(".")) not in ("html", "gif", "svg", "csv"):
+        raise InputError(f"{path.name} must end in .html, .gif, .svg or .csv.")
+    return kind
 
 
 def export(
@@ -26,9 +32,7 @@ def export(
     label: str | None = None,
     **presets: Any,
 ) -> bytes:
-    """A player, an animation or one frame; or as CSV the statistics, or the frames' edges or nodes."""
-    if kind not in KINDS:
-        raise InputError(f'A file must end in .html, .gif, .svg or .csv, not in ".{kind}".')
+    """`kind` is "html", "gif", "svg", or a table: "csv" for the statistics, "edges" or "nodes"."""
     try:
         settings = PlayerSettings(**presets)
     except ValidationError as error:

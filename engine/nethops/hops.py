@@ -14,6 +14,7 @@ from hopscope.engine.nethops.graph import ProbabilisticGraph
 from hopscope.engine.nethops.sampling import Model
 from hopscope.engine.nethops.statistics import STATISTICS, Frames, find_statistic
 from hopscope.engine.render.scene import Scene
+from hopscope.engine.render.theme import colour_name
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -117,7 +118,7 @@ class Hops:
             "node": self.nodes,
             "stability": self.stability,
             "in usual colour": [found.counts.max() / len(self) for found in usual],
-            "usual colour": [found.values[found.counts.argmax()] + 1 for found in usual],
+            "usual colour": [colour_name(found.values[found.counts.argmax()]) for found in usual],
             "expected degree": self.graph.expected_degree().round(3),
         }
         return pd.DataFrame(table).sort_values(["stability", "in usual colour"], ignore_index=True)
@@ -147,10 +148,10 @@ class Hops:
 
         `options` are those of `scene` and of `PlayerSettings`, such as `colour="dept", alpha=1, hulls=True`.
         """
-        from hopscope.engine.nethops.exports import export
+        from hopscope.engine.nethops.exports import check_kind, export
 
         path = Path(path)
-        path.write_bytes(export(self, path.suffix.lower().lstrip("."), title or path.stem, **options))
+        path.write_bytes(export(self, check_kind(path), title or path.stem, **options))
 
     def _repr_html_(self) -> str:
         from hopscope.engine.nethops.exports import export

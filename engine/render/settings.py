@@ -1,5 +1,6 @@
 """What the player shows at first, and which of its controls a viewer may use."""
 
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -47,7 +48,7 @@ class PlayerSettings(BaseModel):
     first_frame: int = Field(default=0, ge=0, description="The frame to start on, counted from 0.")
     tween: bool = Field(default=False, description="Glide between frames instead of cutting.")
     edge_opacity: float = Field(
-        default=0.5, ge=0, le=1, description="Opacity of edges that are not highlighted."
+        default=0.6, ge=0, le=1, description="Opacity of edges that are not highlighted."
     )
     arrowheads: bool = Field(default=True, description="Draw arrowheads in a directed network.")
     hulls: bool = Field(default=False, description="Draw a convex hull around each community.")
@@ -64,3 +65,13 @@ class PlayerSettings(BaseModel):
     reveal_probability: bool = Field(default=True, description="Hovering shows frequencies and attributes.")
     locked: tuple[Control, ...] = Field(default=(), description="Controls that show but cannot be changed.")
     hidden: tuple[Control, ...] = Field(default=(), description="Controls that neither show nor work.")
+
+    def for_nodes(self, labels: Iterable[str]) -> "PlayerSettings":
+        """Without the highlights that name other nodes than these."""
+        known = set(labels)
+        highlights = {
+            "highlight_nodes": tuple(node for node in self.highlight_nodes if node in known),
+            "highlight_edges": tuple(edge for edge in self.highlight_edges if known.issuperset(edge)),
+            "path": self.path if self.path and known.issuperset(self.path) else None,
+        }
+        return self.model_copy(update=highlights)

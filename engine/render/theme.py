@@ -15,6 +15,7 @@ __all__ = [
     "PALETTE",
     "PALETTE_NAMES",
     "SEQUENTIAL",
+    "colour_name",
     "styled",
 ]
 
@@ -52,6 +53,12 @@ ACCENT, HIGHLIGHT, NEUTRAL = "#2B7BD0", "#E5342B", "#8A94A3"
 LAYER_PALETTE = (*PALETTE[4:], *PALETTE[:4])
 LIGHT = {"background": "#FFFFFF", "panel": "#F3F5F8", "text": "#1B2330", "border": "#DCE1E8"}
 DARK = {"background": "#10151C", "panel": "#1A212B", "text": "#E6EAF0", "border": "#2D3746"}
+
+
+def colour_name(index: int) -> str:
+    """A palette index in words. Past its end the palette repeats, as "blue 2"."""
+    lap, place = divmod(index, len(PALETTE))
+    return "grey" if index < 0 else PALETTE_NAMES[place] + f" {lap + 1}" * int(lap > 0)
 
 
 def styled(figure: "go.Figure", *, x: str, y: str, height: int = 320) -> "go.Figure":

@@ -23,7 +23,7 @@ export function drawNodeLink(context, picture) {
 
 function place({ network, points, box, camera, settings, isStatic }) {
   const { n, sizes } = network;
-  const usual = Math.max(1.6, Math.min(12, (0.15 * Math.sqrt(box.width * box.height)) / Math.sqrt(n)));
+  const usual = Math.max(1.6, Math.min(12, (0.15 * Math.sqrt(Math.min(box.width * box.height, 1.5 * Math.min(box.width, box.height) ** 2))) / Math.sqrt(n)));
   const bounds = network.bounds(isStatic ? 1 : settings.alpha);
   const margin = 2 * usual + 14;
   const fit = Math.min(

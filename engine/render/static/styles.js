@@ -25,7 +25,7 @@ canvas.pointing { cursor: pointer; }
 .spring, .transport > input { flex: 1; min-width: 0; }
 .counter { min-width: 4.6em; text-align: right; white-space: nowrap; }
 .counter, .value { font-variant-numeric: tabular-nums; }
-.slider { display: flex; flex: 1 1 210px; max-width: 300px; align-items: center; gap: 6px; white-space: nowrap; }
+.slider { display: flex; flex: 1 1 190px; max-width: 300px; align-items: center; gap: 6px; white-space: nowrap; }
 .slider input { flex: 1; width: 50px; }
 .value { width: 2.7em; opacity: 0.75; }
 .more { display: grid; gap: 6px; padding-top: 6px; border-top: 1px solid var(--border); }

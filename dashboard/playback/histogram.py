@@ -1,0 +1,102 @@
+"""A statistic's distribution beside the player. It follows the player in the browser, with no rerun."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from hopscope.dashboard import components
+from hopscope.dashboard.widgets import download, kept, memo, plain, progress_bar
+from hopscope.engine import nethops
+from hopscope.engine.nethops import distribution
+from hopscope.engine.nethops.sampling import Model
+from hopscope.engine.nethops.statistics import Statistic
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.engine.render.theme import NEUTRAL, PALETTE
+
+__all__ = ["show"]
+
+_DIRECTED_ONLY = ("reciprocity", "in_degree", "out_degree")
+
+
+def show(hops: nethops.Hops, player: str) -> None:
+    """`player` is the key of the player to follow."""
+    statistic, nodes = _choose(hops)
+    chart = st.container()
+    with progress_bar() as progress:
+
+        def measure() -> tuple[Any, dict[str, np.ndarray]]:
+            check = nethops.check(hops, statistic.name, *nodes, progress=progress)
+            series = {f"These {len(hops)} frames": hops.statistic(statistic.name, *nodes)}
+            if check:
+                series[f"{len(check.draws):,} more draws"] = check.draws
+            if hops.model.dependence != "independent":
+                series["If independent"] = nethops.draws(
+                    hops, statistic.name, *nodes, model=Model(), progress=progress
+                )
+            return check, series
+
+        check, series = memo("playback:check", (hops, statistic.name, nodes), measure)
+    bins = distribution.bins(statistic, *series.values())
+    shares = {
+        name: (np.bincount(indices, minlength=len(bins.names)) / len(indices)).tolist()
+        for name, indices in zip(series, bins.indices, strict=True)
+    }
+    colours = [NEUTRAL if value < 0 else PALETTE[int(value) % len(PALETTE)] for value in bins.values]
+    with chart:
+        components.mount(
+            "histogram",
+            key="playback:histogram",
+            data={
+                "player": player,
+                "title": statistic.title,
+                "names": bins.names,
+                "series": [{"name": name, "shares": own} for name, own in shares.items()],
+                "frameBins": bins.indices[0].tolist(),
+                "colours": colours if statistic.kind == "colour" else None,
+                "marks": _marks(statistic, nodes),
+            },
+        )
+    own, *others = series.values()
+    st.markdown(plain(distribution.describe(statistic, own)))
+    if len(others) > 1:
+        st.markdown(plain(f"With independent edges: {distribution.describe(statistic, others[1])}"))
+    mark = (
+        ""
+        if check is None
+        else ":green[:material/check:] "
+        if check.representative
+        else ":orange[:material/warning:] "
+    )
+    st.caption(mark + plain(distribution.verdict(statistic, check)))
+    table = pd.DataFrame({statistic.name: bins.names, **shares})
+    download("CSV", f"{statistic.name}.csv", lambda: to_csv(table), key="playback:bars", type="tertiary")
+
+
+def _choose(hops: nethops.Hops) -> tuple[Statistic, list[str]]:
+    known = nethops.STATISTICS
+    names = [name for name in known if hops.graph.directed or name not in _DIRECTED_ONLY]
+    name = st.selectbox(
+        "Statistic",
+        names,
+        format_func=lambda name: known[name].title,
+        help="  \n".join(f"**{known[name].title}**: {known[name].meaning}" for name in names),
+        **kept("playback.statistic"),
+    )
+    statistic, nodes = known[name], []
+    busiest = np.argsort(-hops.graph.expected_degree(), kind="stable")
+    labels = ("Node",) if statistic.nodes == 1 else ("From", "To")
+    for end, column in enumerate(st.columns(statistic.nodes) if statistic.nodes else []):
+        usual = int(busiest[end % len(busiest)])
+        nodes.append(column.selectbox(labels[end], hops.nodes, usual, **kept(f"playback.node{end}")))
+    return statistic, nodes
+
+
+def _marks(statistic: Statistic, nodes: list[str]) -> dict[str, Any]:
+    """What the player highlights, so that the statistic can be seen in each frame."""
+    if statistic.name == "shortest_path":
+        return {"path": nodes}
+    if statistic.name == "edge":
+        return {"highlight_edges": [nodes]}
+    return {"highlight_nodes": nodes} if nodes else {}

@@ -1,0 +1,102 @@
+// A bar for each value of a statistic. It marks the player's frame, and a click plays one bar's frames.
+
+import { element } from "../render/dom.js";
+
+const STYLES = `
+.chart { display: grid; grid-template-columns: auto auto minmax(0, 1fr); font: 12px/1.2 var(--st-font); color: var(--st-text-color); }
+.legend { grid-column: 1 / -1; display: flex; flex-wrap: wrap; gap: 2px 12px; margin-bottom: 12px; }
+.legend i { display: inline-block; box-sizing: border-box; width: 11px; height: 11px; margin-right: 4px; vertical-align: -1px; }
+.y-title { writing-mode: vertical-rl; rotate: 180deg; text-align: center; opacity: 0.75; }
+.y-ticks { display: flex; flex-direction: column; justify-content: space-between; margin: -7px 4px; text-align: right; opacity: 0.75; }
+.bars { display: flex; justify-content: center; height: 170px; border: solid var(--st-border-color); border-width: 1px 0;
+  background: linear-gradient(var(--st-border-color) 0 0) center / 100% 1px no-repeat; }
+button { position: relative; flex: 0 1 72px; min-width: 0; padding: 0; border: 0; background: none; color: inherit; font: inherit; }
+button:enabled { cursor: pointer; }
+button:enabled:hover, [aria-pressed="true"] { background: color-mix(in srgb, var(--st-primary-color) 14%, transparent); }
+button i { position: absolute; inset: auto 1px 0; box-sizing: border-box; }
+.series0 { background: var(--st-primary-color); opacity: 0.55; border-radius: 2px 2px 0 0; }
+.series1 { border-top: 2px solid var(--st-text-color); }
+.series2 { border-top: 3px solid #d55e00; }
+.legend :is(.series1, .series2) { height: 6px; }
+.now .series0 { opacity: 1; }
+.now::after { content: "▲"; position: absolute; top: 100%; left: 50%; translate: -50% -2px; color: var(--st-primary-color); }
+.tick { position: absolute; top: calc(100% + 11px); left: 50%; translate: -50%; white-space: nowrap; opacity: 0.75; }
+.x-title { grid-column: 3; margin-top: 28px; text-align: center; opacity: 0.75; }
+`;
+const NO_MARKS = { highlight_nodes: [], highlight_edges: [], path: null };
+const percent = (share) => `${Number((100 * share).toFixed(1))}%`;
+
+export default function (parent) {
+  const chart = element("div", { class: "chart" });
+  const style = element("style", {}, STYLES);
+  parent.append(style, chart);
+  const listening = new AbortController();
+  let data, bars, chosen, frame;
+
+  const tell = (changes) => window.dispatchEvent(new CustomEvent("hopscope:set", { detail: { key: data.player, changes } }));
+  const choose = (bin) => {
+    chosen = bin;
+    bars.forEach((bar, i) => bar.setAttribute("aria-pressed", i === chosen));
+    const only = [...data.frameBins.keys()].filter((f) => data.frameBins[f] === chosen);
+    tell(only.length ? { only, playing: true } : { only: null });
+  };
+  const markFrame = () => bars.forEach((bar, bin) => bar.classList.toggle("now", bin === data.frameBins[frame]));
+  const fromPlayer = (type, listener) =>
+    window.addEventListener(type, ({ detail }) => detail.key === data?.player && listener(detail), listening);
+  fromPlayer("hopscope:frame", (detail) => {
+    frame = detail.frame;
+    markFrame();
+  });
+  fromPlayer("hopscope:ready", () => {
+    choose(chosen);
+    tell(data.marks);
+  });
+
+  function draw() {
+    const top = Math.min(1, Math.ceil(10 * Math.max(...data.series.flatMap(({ shares }) => shares))) / 10);
+    const ticks = data.names.map((name) => name.split(" to ")[0]);
+    const every = Math.ceil((ticks.length * (Math.max(...ticks.map((tick) => tick.length)) + 1.5)) / 42);
+    const lacking = data.names.findIndex((name) => name.startsWith("no "));
+    bars = data.names.map((name, bin) => {
+      const marks = data.series.map(({ shares }, series) => {
+        const mark = element("i", { class: `series${series}`, hidden: !shares[bin] });
+        mark.style.height = percent(shares[bin] / top);
+        if (!series && data.colours) mark.style.background = data.colours[bin];
+        return mark;
+      });
+      const title = [name, ...data.series.map((series) => `${series.name}: ${percent(series.shares[bin])}`)].join("\n");
+      const labelled = bin === lacking || (bin % every === 0 && (lacking < 0 || lacking - bin >= every));
+      return element(
+        "button",
+        { title, "aria-label": title, disabled: !data.series[0].shares[bin], onclick: () => choose(bin === chosen ? null : bin) },
+        ...marks,
+        labelled && element("span", { class: "tick" }, ticks[bin]),
+      );
+    });
+    const key = (series, i) => element("span", {}, element("i", { class: `series${i}` }), series.name);
+    chart.replaceChildren(
+      element("div", { class: "legend" }, ...data.series.map(key), element("span", {}, "▲ Now showing. Click a bar to play just its frames.")),
+      element("div", { class: "y-title" }, "Share of frames"),
+      element("div", { class: "y-ticks" }, ...[top, top / 2, 0].map((share) => element("span", {}, percent(share)))),
+      element("div", { class: "bars" }, ...bars),
+      element("div", { class: "x-title" }, data.title),
+    );
+  }
+
+  return {
+    update({ data: next }) {
+      if (JSON.stringify(next) === JSON.stringify(data)) return;
+      const cleared = Object.keys(data?.marks ?? {}).map((name) => [name, NO_MARKS[name]]);
+      data = next;
+      draw();
+      choose(null);
+      tell({ ...Object.fromEntries(cleared), ...data.marks });
+    },
+    destroy() {
+      listening.abort();
+      if (data) tell({ only: null });
+      chart.remove();
+      style.remove();
+    },
+  };
+}
