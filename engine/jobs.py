@@ -55,7 +55,7 @@ class Job:
 class Jobs:
     """Runs `running` jobs at a time, admits `active` (`per_owner` from one owner), and remembers `kept`."""
 
-    def __init__(self, *, running: int = 2, active: int = 12, per_owner: int = 4, kept: int = 16) -> None:
+    def __init__(self, *, running: int = 2, active: int = 12, per_owner: int = 4, kept: int = 64) -> None:
         self._running, self._active, self._per_owner, self._kept = running, active, per_owner, kept
         self._jobs: list[Job] = []
         self._changed = threading.Condition()

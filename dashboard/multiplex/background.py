@@ -1,0 +1,86 @@
+"""The page's analyses as background jobs, which show progress, can be stopped and survive a reload."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from hopscope.dashboard import access
+from hopscope.dashboard.widgets import plain
+from hopscope.engine import cache
+from hopscope.engine.errors import InputError
+from hopscope.engine.jobs import JOBS, Job
+from hopscope.engine.progress import Progress
+
+__all__ = ["result", "resume"]
+
+Result = TypeVar("Result")
+_PATIENCE_SECONDS = 0.6
+
+
+def resume() -> None:
+    """A reload forgets the page's state, so take it from a job whose result has not been seen."""
+    if not _page_state():
+        unseen = (
+            job for job in JOBS.owned(access.current().id) if job.key.startswith("links:") and job.context
+        )
+        if job := next((job for job in unseen if not job.stopping), None):
+            st.session_state.update(job.context)
+
+
+def result(slot: str, key: Any, work: Callable[[Progress], Result], *, ask: bool = False) -> Result | None:
+    """What `work` returns, or None while its progress shows. `key` holds all that the result depends on.
+
+    A new key in the same `slot` stops this session's earlier job. With `ask`, the work waits for a click.
+    """
+    owner, name = access.current().id, f"links:{slot}:{cache.digest(key)}"
+    earlier = JOBS.find(owner, st.session_state.get(f"links:{slot}:job", name))
+    if earlier and earlier.key != name and earlier.active:
+        earlier.context.clear()
+        earlier.stop()
+    st.session_state[f"links:{slot}:job"] = name
+
+    job = JOBS.find(owner, name)
+    if job and job.stopping and not job.context and job.status != "done":
+        job = None  # nobody pressed Stop: other settings took its place, and now these are back
+    if job is None or (job.status in ("stopped", "failed") and not job.active):
+        if (job or ask) and not _asked(slot, job):
+            return None
+        job = JOBS.start(owner, name, work, _page_state())
+    if not job.wait(_PATIENCE_SECONDS):
+        _watch(job, slot)
+        return None
+    if job.status == "stopped":
+        st.rerun()
+    job.context.clear()
+    if job.status == "failed":
+        raise InputError(job.error)
+    return job.result
+
+
+def _asked(slot: str, job: Job | None) -> bool:
+    place = st.empty()
+    with place.container():
+        if job is None:
+            st.info("On a network of this size, this can take several minutes. It runs in the background.")
+        elif job.error:
+            st.error(plain(job.error), icon=":material/error:")
+        else:
+            st.info("Stopped. Runs that had finished are kept.", icon=":material/stop_circle:")
+        clicked = st.button("Start again" if job else "Start", type="primary", key=f"links:{slot}:start")
+    if clicked:
+        place.empty()
+    return clicked
+
+
+@st.fragment(run_every=0.5)
+def _watch(job: Job, slot: str) -> None:
+    if not job.active:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(job.done, "Stopping" if job.stopping else plain(job.doing))
+        st.button("Stop", icon=":material/stop:", key=f"links:{slot}:stop", on_click=job.stop)
+
+
+def _page_state() -> dict[str, Any]:
+    return {str(key): st.session_state[key] for key in st.session_state if str(key).startswith("links.")}

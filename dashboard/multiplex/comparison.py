@@ -1,0 +1,186 @@
+"""Methods against each other, and one method against its own settings."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from hopscope.dashboard.multiplex import background
+from hopscope.dashboard.multiplex.accuracy import EXPLANATIONS
+from hopscope.dashboard.multiplex.options import Choice, method_title, within
+from hopscope.dashboard.widgets import chart, download, kept, table
+from hopscope.engine import multiplex
+from hopscope.engine.multiplex import MEASURES, METHODS, Evaluation, evaluation
+from hopscope.engine.multiplex.network import counted
+from hopscope.engine.multiplex.settings import NUMBERS, SPLITS, Settings
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.engine.render import theme
+
+__all__ = ["methods", "sensitivity"]
+
+_USUAL = ["stack", "mell", "multitensor", "adamic-adar"]
+_COLOURS = dict(zip(METHODS, (*theme.PALETTE[:6], *theme.PALETTE[7:]), strict=False))
+_ASK_FIRST_ABOVE = 20_000
+
+
+def methods(choice: Choice) -> None:
+    net, all_shares = choice.net, list(evaluation.SHARES)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = st.multiselect(
+            "Methods",
+            list(METHODS),
+            format_func=method_title,
+            width=520,
+            **within("links.methods", list(METHODS), _USUAL),
+        )
+        shares = st.pills(
+            "Edges trained on",
+            all_shares,
+            selection_mode="multi",
+            format_func="{:.0%}".format,
+            **within("links.shares", all_shares, all_shares),
+        )
+        repeats, split = _protocol(choice)
+    shares = sorted(shares)
+    found = background.result(
+        "compare",
+        (net.digest, names, shares, repeats, split, choice.seed),
+        lambda progress: multiplex.evaluate(
+            net, names, shares, repeats=repeats, split=split, seed=choice.seed, progress=progress
+        ),
+        ask=len(net.edges) > _ASK_FIRST_ABOVE,
+    )
+    if found is None:
+        return
+    summary = found.summary
+    fullest = summary[summary["training_share"] == shares[-1]]
+    best = fullest.loc[fullest["average_precision"].idxmax()]
+    st.markdown(
+        f"Trained on {shares[-1]:.0%} of the edges, **{method_title(best['method'])}** ranks the rest best, "
+        f"with an average precision of {best['average_precision']:.2f}. In each chart, higher is better."
+    )
+    curves = found.curves[found.curves["training_share"] == shares[-1]]
+    precision, roc, by_share = go.Figure(), go.Figure(), go.Figure()
+    for name in names:
+        style = {"name": method_title(name), "line": {"color": _COLOURS[name]}}
+        for figure, kind in ((precision, "precision"), (roc, "roc")):
+            points = curves[(curves["method"] == name) & (curves["curve"] == kind)]
+            figure.add_scatter(x=points["x"], y=points["y"], mode="lines", **style)
+        rows = summary[summary["method"] == name]
+        by_share.add_scatter(
+            x=rows["training_share"],
+            y=rows["auc"],
+            error_y=_spread(rows, "auc"),
+            mode="lines+markers",
+            **style,
+        )
+    st.markdown(
+        " &nbsp; ".join(
+            f':color[●]{{foreground="{_COLOURS[name]}"}}&nbsp;{method_title(name)}' for name in names
+        )
+    )
+    figures = {
+        "precision": theme.styled(
+            precision, x="Hidden edges found (recall)", y="Predictions that are right (precision)"
+        ),
+        "roc": theme.styled(roc, x="Non-edges taken for edges (ROC)", y="Hidden edges found"),
+        "shares": theme.styled(by_share, x="Edges trained on", y=MEASURES["auc"]).update_xaxes(
+            tickvals=shares
+        ),
+    }
+    for place, (name, figure) in zip(st.columns(3), figures.items(), strict=True):
+        with place:
+            figure.update_layout(showlegend=False, margin={"t": 8}, height=290).update_xaxes(tickformat=".0%")
+            chart(figure, key=f"links:compare:{name}")
+    _results(found, "method-comparison", repeats)
+
+
+def sensitivity(choice: Choice) -> None:
+    net, tunable = choice.net, list(METHODS[choice.method].settings)
+    if not tunable:
+        st.info(f"{method_title(choice.method)} has no settings. Choose another method in the sidebar.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        setting = st.selectbox(
+            f"Setting of {method_title(choice.method)}",
+            tunable,
+            format_func=lambda name: NUMBERS[name].title,
+            width=300,
+            **within("links.varied", tunable, tunable[0]),
+        )
+        repeats, split = _protocol(choice)
+    found = background.result(
+        "sensitivity",
+        (net.digest, choice.method, setting, repeats, split, choice.seed),
+        lambda progress: multiplex.sensitivity(
+            net, choice.method, setting, repeats=repeats, split=split, seed=choice.seed, progress=progress
+        ),
+        ask=len(net.edges) > _ASK_FIRST_ABOVE,
+    )
+    if found is None:
+        return
+    st.markdown(
+        "Trained on 80% of the edges, with the other settings at their defaults. "
+        "A flat line means that this setting hardly matters. The dotted line marks its default."
+    )
+    summary = found.summary
+    for place, measure in zip(st.columns(3), ("auc", "auc_active", "average_precision"), strict=True):
+        figure = go.Figure()
+        figure.add_scatter(
+            x=summary[setting],
+            y=summary[measure],
+            error_y=_spread(summary, measure),
+            mode="lines+markers",
+            line={"color": _COLOURS[choice.method]},
+        )
+        theme.styled(figure, x=NUMBERS[setting].title, y=MEASURES[measure], height=290)
+        figure.add_vline(getattr(Settings, setting), line={"color": theme.NEUTRAL, "dash": "dot"})
+        with place:
+            chart(
+                figure.update_xaxes(type="log", tickvals=summary[setting]), key=f"links:sensitivity:{measure}"
+            )
+    _results(found, "sensitivity", repeats)
+
+
+def _protocol(choice: Choice) -> tuple[int, str]:
+    with st.popover("Protocol", icon=":material/tune:"):
+        repeats = st.number_input(
+            "Repeats",
+            1,
+            25,
+            2,
+            help="MELL's protocol has 5, which hides each edge once at 80%.",
+            **kept("links.repeats"),
+        )
+        if not choice.net.directed:
+            return repeats, "pair"
+        split = st.radio("Hide", list(SPLITS), format_func=SPLITS.__getitem__, **kept("links.split"))
+    if split == "arc" and choice.net.reciprocity > 0.5:
+        st.warning(f"{choice.net.reciprocity:.0%} of arcs have their reverse, which gives a hidden arc away.")
+    return repeats, split
+
+
+def _spread(rows: pd.DataFrame, measure: str) -> dict[str, object]:
+    return {"array": rows[f"{measure}_sd"].fillna(0), "thickness": 1, "width": 3}
+
+
+def _results(found: Evaluation, name: str, repeats: int) -> None:
+    means = found.summary.drop(columns=[f"{measure}_sd" for measure in MEASURES])
+    columns = {
+        measure: st.column_config.NumberColumn(title, help=EXPLANATIONS[measure], format="%.3f")
+        for measure, title in MEASURES.items()
+    }
+    columns["training_share"] = st.column_config.NumberColumn("trained on", format="percent")
+    means = means.sort_values("training_share", ascending=False, kind="stable")
+    table(
+        means.assign(method=means["method"].map(method_title)),
+        name,
+        key=f"links:{name}",
+        column_config=columns,
+    )
+    st.caption(
+        f"Means of {counted(repeats, 'repeat')}, with one standard deviation as bars. "
+        "Raise the repeats under Protocol to settle a close call."
+    )
+    download(
+        "Every run", f"{name}-runs.csv", lambda: to_csv(found.runs), key=f"links:{name}:runs", type="tertiary"
+    )

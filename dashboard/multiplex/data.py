@@ -1,0 +1,116 @@
+"""Choosing a network, and showing how its files were read."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import streamlit as st
+
+from hopscope.dashboard import picker
+from hopscope.dashboard.widgets import kept, plain
+from hopscope.engine import multiplex
+from hopscope.engine.errors import InputError
+from hopscope.engine.multiplex import Multiplex, columns, methods, readers, slices
+from hopscope.engine.reading.tables import Table
+
+__all__ = ["choose", "published"]
+
+_FORMATS = (
+    "A table with the columns layer, source and target; a muxViz .edges file, with its _layers and _nodes "
+    "files if you have them; a multinet .mpx file; or one edge list for each layer. "
+    "With a time column in place of the layer, the next slice of time is predicted."
+)
+_DIRECTIONS = {"auto": "As the file says, or none", "directed": "Directed", "undirected": "Undirected"}
+_KINDS = {"auto": "As the column's name says", "ties": "Kinds of tie", "times": "Slices of time"}
+_DATE_ORDERS = {"auto": "As the dates show", "day": "Day first", "month": "Month first"}
+
+
+@dataclass(frozen=True)
+class _Reading:
+    paths: tuple[Path, ...]
+    directed: bool | None
+    roles: tuple[tuple[str, str], ...]
+
+
+def choose() -> Multiplex | None:
+    """The network that the sidebar asks for, or None until there are files."""
+    with st.sidebar:
+        if chosen := picker.dataset("links", multiplex.DATASETS, "Network"):
+            paths = []
+        else:
+            paths = picker.files("links.network", "Edge files", several=True, help=_FORMATS)
+    if chosen:
+        return published(chosen.key)
+    if not paths:
+        st.info(f"Add your files in the sidebar. {_FORMATS}", icon=":material/upload_file:")
+        return None
+    direction = _option("Edges", _DIRECTIONS, "links.direction")
+    kind = _option("Layers are", _KINDS, "links.kind")
+    reading = _Reading(tuple(paths), {"directed": True, "undirected": False}.get(direction), _roles(paths))
+    net = _read(reading)
+    if kind == "times" or (kind == "auto" and net.timed):
+        period = _option(
+            "Merge dates by", {"auto": "Automatic"} | {p: p.title() for p in slices.PERIODS}, "links.period"
+        )
+        order = _option("Dates such as 01/02/2025", _DATE_ORDERS, "links.date_order")
+        net = _sliced(reading, None if period == "auto" else period, {"day": True, "month": False}.get(order))
+    elif net.timed:
+        net = replace(net, timed=False)
+    methods.check_size(net)
+    return net
+
+
+@st.cache_resource(show_spinner="Opening the network")
+def published(key: str) -> Multiplex:
+    return next(dataset for dataset in multiplex.DATASETS if dataset.key == key).load()
+
+
+def _option(label: str, titles: dict[str, str], key: str) -> str:
+    return st.sidebar.selectbox(label, list(titles), format_func=titles.__getitem__, **kept(key))
+
+
+def _roles(paths: list[Path]) -> tuple[tuple[str, str], ...]:
+    """Previews the first edge file, and gives the roles that the visitor chose for its columns."""
+    files = readers.edge_files(paths)
+    if any(readers.is_mpx(path) for path in files):
+        return ()
+    table, given, found = _table(files[0]), {}, {}
+    for role in columns.ROLES:
+        if (column := st.session_state.get(f"links.{role}_column")) in table.columns:
+            given[role] = column
+        else:
+            st.session_state[f"links.{role}_column"] = None
+    with suppress(InputError):  # reading says what is wrong, below these controls
+        found = _found(files[0], given, len(files) > 1)
+    read_as = ", ".join(f"{role} from “{found[role]}”" for role in columns.ROLES if role in found)
+    with st.expander(plain(f"{table.name}: {read_as or 'choose its columns'}"), expanded=not found):
+        picker.preview(table, {column: role for role, column in found.items()})
+        for role, place in zip(columns.ROLES, st.columns(3), strict=True):
+            place.selectbox(
+                f"{role.title()} column",
+                table.columns,
+                None,
+                placeholder="Automatic",
+                **kept(f"links.{role}_column"),
+            )
+    return tuple(given.items())
+
+
+@st.cache_resource(max_entries=2, show_spinner="Reading the file")
+def _table(path: Path) -> Table:
+    return columns.edge_table(path)
+
+
+@st.cache_data(max_entries=16, show_spinner=False)
+def _found(path: Path, given: dict[str, str], one_of_several: bool) -> dict[str, str]:
+    return columns.find_roles(_table(path), given, one_of_several=one_of_several)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Reading the network")
+def _read(reading: _Reading) -> Multiplex:
+    return multiplex.read(reading.paths, reading.directed, columns=dict(reading.roles))
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _sliced(reading: _Reading, period: str | None, day_first: bool | None) -> Multiplex:
+    return multiplex.in_time_order(_read(reading), period, day_first=day_first)

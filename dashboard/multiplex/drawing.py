@@ -1,0 +1,141 @@
+"""A layer's observed edges and predicted links, on a layout or a map that all the layers share."""
+
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import plotly.graph_objects as go
+
+from hopscope.engine import cache
+from hopscope.engine.graphs.layout import stress_layout
+from hopscope.engine.multiplex import Multiplex
+from hopscope.engine.render import theme
+
+__all__ = ["Canvas", "canvas", "layer_figure"]
+
+PREDICTED = theme.PALETTE[5]
+_MOST_NODES = 1200
+_MOST_EDGES = 8000
+_NEIGHBOURHOOD = 400
+_MOST_NAMED = 80
+_STRENGTHS = (0.1, 0.3, 0.6)
+
+
+@dataclass(frozen=True)
+class Canvas:
+    positions: np.ndarray
+    """Nodes × 2, NaN for those that are not drawn."""
+    is_map: bool
+    note: str = ""
+
+
+def canvas(net: Multiplex, predicted: np.ndarray) -> Canvas:
+    """Every node that has an edge; in a large network, the ends of `predicted` and their neighbours."""
+    drawn, note = np.flatnonzero(net.degrees.any(axis=0)), ""
+    if len(drawn) > _MOST_NODES or net.layer_sizes.max() > _MOST_EDGES:
+        ends = list(dict.fromkeys(predicted[:, 1:].ravel().tolist()))[: _NEIGHBOURHOOD // 2] or drawn[:1]
+        closeness = net.union[ends].sum(axis=0)
+        closeness[ends] = np.inf
+        drawn = np.sort(np.argsort(-closeness)[: min(_NEIGHBOURHOOD, np.count_nonzero(closeness))])
+        note = f"Only the {len(drawn):,} nodes nearest to the likeliest links are drawn."
+    positions = np.full((len(net.nodes), 2), np.nan)
+    if net.coordinates is not None and np.isfinite(net.coordinates[drawn]).mean() > 0.9:
+        positions[drawn] = net.coordinates[drawn]
+        if unplaced := int(np.isnan(positions[drawn]).any(axis=1).sum()):
+            note = f"{note} Nodes without coordinates ({unplaced:,}) are not drawn."
+        return Canvas(positions, True, note)
+    edges = np.column_stack(net.union[drawn][:, drawn].nonzero())
+    laid_out = cache.cached(
+        "links-layout", (len(drawn), edges), lambda: {"xy": stress_layout(len(drawn), edges)}
+    )
+    positions[drawn] = laid_out["xy"]
+    return Canvas(positions, False, note)
+
+
+def layer_figure(
+    net: Multiplex,
+    view: Canvas,
+    layer: int,
+    predicted: np.ndarray,
+    chances: np.ndarray,
+    *,
+    focus: int | None,
+    height: int,
+) -> go.Figure:
+    """`predicted` has a source and a target in each row. The likelier a link, the bolder it is."""
+    xy, names = view.positions, np.array(net.nodes, dtype=object)
+    placed = np.isfinite(xy).all(axis=1)
+    observed = net.edges[net.edges[:, 0] == layer, 1:]
+    observed = observed[placed[observed].all(axis=1)][:_MOST_EDGES]
+    visible = placed[predicted].all(axis=1)
+    predicted, chances = predicted[visible], chances[visible]
+    figure = go.Figure(_lines(xy, observed, theme.NEUTRAL, 0.8, 0.5 if len(observed) < 500 else 0.3))
+    strength = np.digitize(chances, _STRENGTHS)
+    for level in np.unique(strength):
+        figure.add_trace(
+            _lines(xy, predicted[strength == level], PREDICTED, 1 + 0.6 * level, 0.5 + level / 6)
+        )
+
+    nodes, arrow = np.flatnonzero(placed), "→" if net.directed else "–"
+    active = net.degrees[layer, nodes] > 0
+    size = 7 if len(nodes) <= _MOST_NAMED else 4
+    labels = [escape(name, quote=False) for name in names[nodes]]
+    named = height > 400 and len(nodes) <= _MOST_NAMED
+    figure.add_scatter(
+        x=xy[nodes, 0],
+        y=xy[nodes, 1],
+        mode="markers+text" if named else "markers",
+        text=labels,
+        textposition="top center",
+        textfont={"size": 11},
+        hoverinfo="text",
+        cliponaxis=False,
+        marker={
+            "size": np.where(active, size, size - 2),
+            "color": np.where(active, theme.ACCENT, "rgba(138, 148, 163, 0.45)"),
+            "line": {"width": 0},
+            "opacity": 1,
+        },
+    )
+    along = xy[predicted[:, 1]] - xy[predicted[:, 0]]
+    middle = xy[predicted[:, 0]] + along * (0.7 if net.directed else 0.5)
+    figure.add_scatter(
+        x=middle[:, 0],
+        y=middle[:, 1],
+        mode="markers",
+        hoverinfo="text",
+        text=[
+            escape(f"{source} {arrow} {target}: {chance:.0%}", quote=False)
+            for (source, target), chance in zip(names[predicted], chances, strict=True)
+        ],
+        marker={
+            "color": PREDICTED,
+            "size": 8,
+            "opacity": float(net.directed),
+            "symbol": "triangle-up",
+            "angle": np.degrees(np.arctan2(*along.T)),
+        },
+    )
+    if focus is not None and placed[focus]:
+        ring = {"size": 14, "symbol": "circle-open", "color": theme.HIGHLIGHT, "line": {"width": 2}}
+        figure.add_scatter(x=xy[[focus], 0], y=xy[[focus], 1], mode="markers", marker=ring, hoverinfo="skip")
+
+    theme.styled(figure, x="Longitude", y="Latitude", height=height)
+    stretch = 1 / np.cos(np.radians(np.clip(np.nanmean(xy[:, 1]), -80, 80))) if view.is_map else 1
+    figure.update_layout(showlegend=False, margin={"l": 0, "r": 0, "t": 8, "b": 0}, hovermode="closest")
+    figure.update_xaxes(visible=view.is_map, zeroline=False, title_standoff=2)
+    figure.update_yaxes(
+        visible=view.is_map, zeroline=False, title_standoff=2, scaleanchor="x", scaleratio=stretch
+    )
+    return figure
+
+
+def _lines(xy: np.ndarray, ends: np.ndarray, colour: str, width: float, opacity: float) -> go.Scatter:
+    x, y = (
+        np.concatenate([xy[ends], np.full((len(ends), 1, 2), np.nan)], axis=1)
+        .reshape(-1, 2)
+        .T.astype(np.float32)
+    )
+    return go.Scatter(
+        x=x, y=y, mode="lines", line={"color": colour, "width": width}, opacity=opacity, hoverinfo="skip"
+    )

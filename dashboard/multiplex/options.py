@@ -1,0 +1,99 @@
+"""The sidebar's choice of method and settings."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from hopscope.dashboard.widgets import kept
+from hopscope.engine import cache, multiplex
+from hopscope.engine.multiplex import METHODS, Model, Multiplex
+from hopscope.engine.multiplex.settings import NUMBERS, SPLITS, Settings
+from hopscope.engine.progress import Progress
+
+__all__ = ["Choice", "choose", "method_title", "within"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    net: Multiplex
+    method: str = "stack"
+    missing_share: float = 0.2
+    seed: int = 0
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def training_key(self) -> tuple[Any, ...]:
+        return self.net.digest, self.net.timed, self.method, self.seed, self.settings
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """All that a labelled, calibrated result depends on."""
+        labels = cache.digest("\0".join((*self.net.nodes, *self.net.layers)))
+        return *self.training_key, self.missing_share, labels
+
+    def model(self, progress: Progress) -> Model:
+        if self.net.timed:
+            return multiplex.forecast(self.net, self.seed, progress=progress)
+        return multiplex.fit(
+            self.net,
+            self.method,
+            self.seed,
+            missing_share=self.missing_share,
+            progress=progress,
+            **self.settings,
+        )
+
+
+def method_title(name: str) -> str:
+    return METHODS[name].title
+
+
+def within(key: str, options: list[Any], default: Any) -> dict[str, Any]:
+    """`kept(key)`, after dropping what another network or method left there that is not among `options`."""
+    value = st.session_state.get(key, default)
+    if isinstance(default, list):
+        valid = [item for item in value if item in options]
+    else:
+        valid = value if value in options else default
+    if key not in st.session_state or valid != value:
+        st.session_state[key] = valid
+    return kept(key)
+
+
+def choose(net: Multiplex) -> Choice:
+    if net.timed:
+        return Choice(net)
+    method = st.selectbox("Method", list(METHODS), format_func=method_title, **kept("links.method"))
+    st.caption(METHODS[method].description)
+    percent = st.slider(
+        "Share of links that are missing",
+        1,
+        80,
+        20,
+        format="%d%%",
+        help="Your estimate of how many of all true links the data lack. The data cannot tell. "
+        "It scales the probabilities, and leaves their order as it is.",
+        **kept("links.missing_percent"),
+    )
+    with st.expander("Expert settings"):
+        settings = {name: _number(name) for name in METHODS[method].settings}
+        if net.directed:
+            titles = {"auto": "As the network suggests"} | SPLITS
+            split = st.selectbox(
+                "Arcs go missing",
+                list(titles),
+                format_func=titles.__getitem__,
+                help="If they go missing one by one, an arc without its reverse is a strong sign of a gap.",
+                **kept("links.missing_by"),
+            )
+            settings["split"] = None if split == "auto" else split
+        seed = st.number_input("Seed", 0, 2**31 - 1, 0, **kept("links.seed"))
+    changed = {name: value for name, value in settings.items() if value != getattr(Settings, name)}
+    return Choice(net, method, percent / 100, seed, changed)
+
+
+def _number(name: str) -> Any:
+    number, default = NUMBERS[name], getattr(Settings, name)
+    lowest, highest = type(default)(number.lowest), type(default)(number.highest)
+    return st.number_input(number.title, lowest, highest, default, **kept(f"links.{name}"))

@@ -1,0 +1,196 @@
+"""The likeliest links: drawn on the layers, ranked with their reasons, and opened as NetHOPs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from hopscope.dashboard import access, navigation, picker, uploads
+from hopscope.dashboard.multiplex import accuracy, background, drawing
+from hopscope.dashboard.multiplex.options import Choice, within
+from hopscope.dashboard.widgets import chart, kept, plain, progress_bar, table
+from hopscope.engine.errors import InputError
+from hopscope.engine.multiplex import Multiplex
+from hopscope.engine.multiplex.network import counted
+from hopscope.engine.progress import Progress, part
+
+__all__ = ["ranked", "show"]
+
+COUNTS = [10, 25, 50, 100, 250, 500, 1000, 5000]
+_MOST_PANELS = 8
+_USUAL_PANELS = 4
+_MOST_DRAWN = 500
+_MOST_LISTED_NODES = 5000
+_PLAYER_NODES, _PLAYER_LAYERS = 5000, 12
+
+
+def show(choice: Choice) -> None:
+    net = choice.net
+
+    def train(progress: Progress) -> bool:
+        choice.model(part(progress, 0, 0.7)).top(1, progress=part(progress, 0.7, 1))
+        return True
+
+    # Apart from the ranking, so that a change of filter never interrupts training.
+    if not background.result("train", choice.training_key, train):
+        return
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
+        layers, node, count = _filters(net)
+    found = background.result(
+        "rank",
+        (choice.key, layers, node, count),
+        lambda progress: ranked(choice, layers, node, count, progress),
+    )
+    if found is None:
+        return
+    if found.empty:
+        st.info("Every pair here is linked already, so there is nothing to predict.")
+        return
+    panels = _panels(net, layers, found)
+    with controls:
+        watch = st.button(
+            "Watch as NetHOPs",
+            icon=":material/play_circle:",
+            type="primary",
+            key="links:watch",
+            disabled=not access.current().has_all_pages,
+            help="Play possible networks, in which each predicted link appears as often as its probability.",
+        )
+    if watch:
+        _open_in_player(
+            choice,
+            None if net.timed else layers or (net.layers if len(net.layers) <= _PLAYER_LAYERS else panels),
+        )
+    _draw(net, panels, found, node)
+    summary = st.container()
+    _rank(choice, found)
+    if not net.timed:
+        with summary:
+            accuracy.one_line(choice)
+
+
+def ranked(
+    choice: Choice, layers: list[str], node: str | None, count: int, progress: Progress
+) -> pd.DataFrame:
+    model = choice.model(progress)
+    tops = [model.top(count, layer=layer, node=node, progress=progress) for layer in layers or [None]]
+    found = pd.concat(tops).sort_values("probability", ascending=False, kind="stable").head(count)
+    return found.assign(reasons=model.explain(model.net.locate(found))).reset_index(drop=True)
+
+
+def _filters(net: Multiplex) -> tuple[list[str], str | None, int]:
+    layers, node = [], None
+    if len(net.layers) > 1 and not net.timed:
+        options = list(net.layers)
+        layers = st.multiselect(
+            "Layers",
+            options,
+            placeholder="All",
+            max_selections=_PLAYER_LAYERS,
+            width=300,
+            **within("links.layers", options, []),
+        )
+    if len(net.nodes) <= _MOST_LISTED_NODES:
+        options = list(net.nodes)
+        node = st.selectbox(
+            "Node", options, None, placeholder="All", width=170, **within("links.node", options, None)
+        )
+    else:
+        node = st.text_input(
+            "Node", placeholder="All, or type a name", width=170, **kept("links.node_name")
+        ).strip()
+    count = st.selectbox(
+        "Links", COUNTS, format_func="Top {:,}".format, width=130, **within("links.count", COUNTS, 50)
+    )
+    return layers, node or None, count
+
+
+def _panels(net: Multiplex, layers: list[str], found: pd.DataFrame) -> list[str]:
+    if net.timed:
+        return list(net.layers[-1:])
+    if layers or len(net.layers) <= _USUAL_PANELS + 1:
+        return list(layers or net.layers)[:_MOST_PANELS]
+    return found["layer"].value_counts().index[:_USUAL_PANELS].tolist()
+
+
+def _draw(net: Multiplex, panels: list[str], found: pd.DataFrame, node: str | None) -> None:
+    drawn = found.head(_MOST_DRAWN).assign(layer=panels[0]) if net.timed else found.head(_MOST_DRAWN)
+    pairs, chances = net.locate(drawn), drawn["probability"].to_numpy()
+    view, indices = drawing.canvas(net, pairs), net.index("layer", panels)
+    focus = None if node is None else int(net.index("node", [node])[0])
+    # Each panel is a title, a layer whose edges are drawn in grey, and which predictions go on it.
+    figures = [(name, layer, pairs[:, 0] == layer) for name, layer in zip(panels, indices, strict=True)]
+    meaning = (
+        f"Grey links were observed. Orange ones are the {counted(len(drawn), 'link')} likeliest to be missing"
+    )
+    if net.timed:
+        new = ~net.has(pairs)
+        figures = [
+            (f"Again after {panels[0]}", indices[0], ~new),
+            (f"New since {panels[0]}", indices[0], new),
+        ]
+        meaning = (
+            f"Grey links are in the last slice. Orange ones are the {len(drawn):,} likeliest in the next"
+        )
+    elif len(panels) < len(net.layers):
+        view = drawing.Canvas(
+            view.positions, view.is_map, f"{len(panels)} of {len(net.layers)} layers are drawn. {view.note}"
+        )
+    st.markdown(
+        f"{meaning}: the bolder, the likelier. :gray[{view.note.strip()}]"
+        if view.note
+        else f"{meaning}: the bolder, the likelier."
+    )
+    across = len(figures) if len(figures) <= _USUAL_PANELS + 1 else _USUAL_PANELS
+    height = {1: 440, 2: 340}.get(across, 230)
+    for start in range(0, len(figures), across):
+        for place, (title, layer, chosen) in zip(
+            st.columns(across), figures[start : start + across], strict=False
+        ):
+            with place, st.container(gap=None):
+                st.markdown(f"**{plain(title)}** :gray[{np.count_nonzero(chosen):,} predicted]")
+                figure = drawing.layer_figure(
+                    net, view, layer, pairs[chosen, 1:], chances[chosen], focus=focus, height=height
+                )
+                chart(figure, key=f"links:panel:{start}:{title}")
+
+
+def _rank(choice: Choice, found: pd.DataFrame) -> None:
+    learned = choice.method == "stack" and not choice.net.timed
+    table(
+        found.drop(columns="layer") if choice.net.timed else found,
+        "predicted-links",
+        key="links:ranking",
+        column_config={
+            "probability": st.column_config.ProgressColumn(
+                format="%.2f", min_value=0, max_value=1, width=130
+            ),
+            "reasons": st.column_config.TextColumn(
+                "main reasons" if learned else "what the network shows",
+                help="The signs that raise this link's score most." if learned else "Facts about the pair.",
+                width="large",
+            ),
+        },
+    )
+
+
+def _open_in_player(choice: Choice, layers: Sequence[str] | None) -> None:
+    with progress_bar() as progress:
+        edges = choice.model(progress).uncertain_edges(layers)
+    if (nodes := pd.concat([edges["source"], edges["target"]]).nunique()) > _PLAYER_NODES:
+        raise InputError(f"NetHOPs plays up to {_PLAYER_NODES:,} nodes, and these layers have {nodes:,}.")
+    if edges["layer"].nunique() == 1:
+        edges = edges.drop(columns="layer")
+    upload = uploads.save(
+        "predicted-links.csv", edges.to_csv(index=False, float_format="%.4f").encode(), access.current()
+    )
+    navigation.open_page(
+        "playback",
+        {
+            "playback.data": picker.OWN_FILES,
+            "playback.network.uploads": [upload.id],
+            "playback.directed": choice.net.directed,
+        },
+    )

@@ -1,0 +1,132 @@
+"""The layers' statistics and overlap, and MELL's embedding beside them."""
+
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from hopscope.dashboard.multiplex import background
+from hopscope.dashboard.multiplex.options import Choice
+from hopscope.dashboard.widgets import chart, download, table
+from hopscope.engine import multiplex
+from hopscope.engine.multiplex import Multiplex
+from hopscope.engine.progress import Progress
+from hopscope.engine.reading.spreadsheet import to_csv
+from hopscope.engine.render import theme
+
+__all__ = ["embedding", "layers"]
+
+_MOST_COLOURS = 8
+_MOST_POINTS = 4000
+_MOST_NAMED = 70
+_MOST_TICKS = 20
+
+
+def layers(choice: Choice) -> None:
+    net = choice.net
+    found = background.result(
+        "layers", choice.key, lambda _: (multiplex.layer_statistics(net), multiplex.edge_overlap(net))
+    )
+    if found is None:
+        return
+    statistics, overlap = found
+    st.markdown("The more a layer overlaps with others, the more they can say about its missing links.")
+    table(statistics.round(3), "layers", key="links:statistics", height=min(36 * len(statistics) + 38, 290))
+    if len(net.layers) > 1:
+        chart(_heatmap(net, overlap, "Shared edges", 0), key="links:overlap", width=620)
+
+
+def embedding(choice: Choice) -> None:
+    net = choice.net
+    mell = choice if choice.method == "mell" else replace(choice, method="mell", settings={})
+
+    def work(progress: Progress) -> tuple[Any, ...]:
+        model = mell.model(progress)
+        return (
+            *multiplex.projected(model),
+            *multiplex.layer_likeness(model),
+            multiplex.layer_similarity(model),
+            multiplex.edge_overlap(net),
+        )
+
+    if (found := background.result("embedding", mell.key, work)) is None:
+        return
+    nodes, variances, likeness, correlation, similarity, overlap = found
+    shown = nodes.nlargest(_MOST_POINTS, "degree")
+    st.markdown(
+        "MELL gives each node a vector, shown here in two dimensions: nodes that lie close together have "
+        "similar links. Colour is the layer in which a node is busiest."
+        + f" The {_MOST_POINTS:,} busiest nodes are drawn."
+        * (len(shown) < len(nodes))
+    )
+    coloured = shown.loc[shown["degree"] > 0, "busiest layer"].value_counts().index[:_MOST_COLOURS]
+    groups = [
+        (name, shown["busiest layer"] == name, theme.PALETTE[index]) for index, name in enumerate(coloured)
+    ]
+    figure = go.Figure()
+    for name, chosen, colour in (*groups, ("others", ~shown["busiest layer"].isin(coloured), theme.NEUTRAL)):
+        figure.add_scatter(
+            x=shown["x"][chosen],
+            y=shown["y"][chosen],
+            name=escape(name, quote=False),
+            text=[escape(node, quote=False) for node in shown["node"][chosen]],
+            mode="markers+text" if len(shown) <= _MOST_NAMED else "markers",
+            textposition="top center",
+            textfont={"size": 10},
+            hoverinfo="text",
+            marker={"color": colour, "size": 9 if len(shown) < 300 else 6},
+        )
+    x, y = (f"Component {axis} ({share:.0%} of variance)" for axis, share in enumerate(variances, start=1))
+    chart(theme.styled(figure, x=x, y=y, height=400), key="links:embedding")
+    download("Positions", "embedding.csv", lambda: to_csv(nodes), key="links:positions", type="tertiary")
+    if len(net.layers) < 2:
+        return
+
+    st.subheader("Layer vectors are not edge overlap")
+    related = "There are too few layers to correlate the two."
+    if not np.isnan(correlation):
+        related = (
+            f"Over {len(likeness):,} pairs of layers, the two have a correlation of **{correlation:.2f}**."
+        )
+    st.markdown(
+        f"Similar vectors mean that MELL shifts two layers alike, not that they share edges. {related}"
+    )
+    left, right = st.columns(2)
+    with left:
+        chart(_heatmap(net, similarity, "Vector cosine", -1), key="links:similarity")
+    with right:
+        chart(_heatmap(net, overlap, "Shared edges", 0), key="links:overlap")
+    download(
+        "Both, by pair of layers",
+        "layer-likeness.csv",
+        lambda: to_csv(likeness),
+        key="links:likeness",
+        type="tertiary",
+    )
+
+
+def _heatmap(net: Multiplex, values: np.ndarray, title: str, lowest: int) -> go.Figure:
+    names = [escape(name, quote=False) for name in net.layers]
+    values = np.where(np.eye(len(names), dtype=bool), np.nan, values)
+    figure = go.Figure(
+        go.Heatmap(
+            z=values,
+            x=names,
+            y=names,
+            zmin=lowest,
+            zmax=1 if lowest else max(np.nanmax(values), 0.01),
+            colorscale="RdBu" if lowest else list(theme.SEQUENTIAL),
+            colorbar={"title": {"text": title, "side": "right"}, "thickness": 12},
+            texttemplate="%{z:.2f}" if len(names) <= 6 else "",
+            hovertemplate="%{y} and %{x}: %{z:.2f}<extra></extra>",
+            hoverongaps=False,
+            xgap=1,
+            ygap=1,
+        )
+    )
+    theme.styled(figure, x="Layer", y="Layer", height=340 if len(names) <= 8 else 460)
+    axis = {"type": "category", "showgrid": False, "showticklabels": len(names) <= _MOST_TICKS, "ticks": ""}
+    return figure.update_xaxes(**axis).update_yaxes(**axis, autorange="reversed")

@@ -1,0 +1,87 @@
+"""A multiplex network from labelled edges, whichever format they came in."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hopscope.engine.errors import InputError
+from hopscope.engine.multiplex.network import Multiplex, counted
+from hopscope.engine.reading.networks import natural_order
+from hopscope.engine.reading.numbers import parse_numbers
+
+__all__ = ["Draft", "from_networkx"]
+
+
+@dataclass
+class Draft:
+    """`edges` has the text columns layer, source and target. `nodes` and `layers` may add ones without edges."""
+
+    edges: pd.DataFrame
+    nodes: list[str] = field(default_factory=list)
+    layers: list[str] = field(default_factory=list)
+    places: pd.DataFrame | None = None
+    """Longitude and latitude, indexed by node."""
+    timed: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def built(self, directed: bool) -> Multiplex:
+        ends = pd.concat([self.edges["source"], self.edges["target"]])
+        # Sorted, so that the order of a file's rows cannot change a result.
+        nodes = natural_order([*self.nodes, *ends.unique()])
+        if not nodes:
+            raise InputError("The network has no edges.")
+        layers = list(dict.fromkeys([*self.layers, *_in_order(self.edges["layer"].unique())]))
+        rows = np.column_stack(
+            [
+                pd.Index(labels, dtype="str").get_indexer(self.edges[column])
+                for labels, column in ((layers, "layer"), (nodes, "source"), (nodes, "target"))
+            ]
+        ).astype(np.int64)
+        net = Multiplex(tuple(nodes), tuple(layers), rows[:0], directed)
+        edges, loops = net.distinct(rows), int((rows[:, 1] == rows[:, 2]).sum())
+        arcs = len(Multiplex(net.nodes, net.layers, rows[:0], True).distinct(rows))
+        notes = list(self.notes)
+        for count, what in ((loops, "self-loop"), (len(rows) - loops - arcs, "repeated edge")):
+            if count:
+                notes.append(f"Dropped {counted(count, what)}.")
+        if arcs > len(edges):
+            notes.append(f"Merged {counted(arcs - len(edges), 'edge')} listed in both directions.")
+        coordinates = None if self.places is None else self.places.reindex(nodes).to_numpy(dtype=float)
+        return Multiplex(net.nodes, net.layers, edges, directed, coordinates, self.timed, tuple(notes))
+
+
+def _in_order(layers: Iterable[str]) -> list[str]:
+    """Numbered layers by their numbers, and named ones as they first appear."""
+    labels = pd.Series(layers, dtype="str")
+    if labels.str.fullmatch(r"-?\d+(\.\d+)?").all():
+        labels = labels.iloc[np.argsort(parse_numbers(labels), kind="stable")]
+    return labels.tolist()
+
+
+def from_networkx(graphs: Mapping[Any, Any]) -> Multiplex:
+    """A layer for each graph, by name. It is directed if any graph is, and the others' edges then go both ways.
+
+    >>> import networkx as nx
+    >>> from_networkx({"ring": nx.cycle_graph(5), "star": nx.star_graph(4)})
+    <Multiplex: 5 nodes, 2 layers, 9 edges>
+    """
+    if not isinstance(graphs, Mapping):
+        raise InputError('Give the layers as a dict of networkx graphs, such as {"work": G, "lunch": H}.')
+    directed = any(graph.is_directed() for graph in graphs.values())
+    rows = [
+        (str(layer), str(source), str(target))
+        for layer, graph in graphs.items()
+        for source, target in (graph.to_directed(as_view=True) if directed else graph).edges()
+    ]
+    nodes = {node for graph in graphs.values() for node in graph}
+    if len({str(node) for node in nodes}) < len(nodes):
+        raise InputError('Two different nodes have the same name as text, such as 1 and "1". Rename one.')
+    weighted = any("weight" in data for graph in graphs.values() for *_, data in graph.edges(data=True))
+    edges = pd.DataFrame(rows, columns=["layer", "source", "target"], dtype="str")
+    notes = ["Weights are ignored."] * weighted
+    return Draft(edges, [str(node) for node in nodes], [str(layer) for layer in graphs], notes=notes).built(
+        directed
+    )

@@ -1,0 +1,97 @@
+"""From any method's scores to probabilities, fitted on edges that were hidden from the method.
+
+If a share m of all links is missing, then among pairs of any one score there are m / (1 − m) missing links
+for each observed one. So hidden edges show how the missing links are spread over the scores, and m says how
+many there are.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit
+
+from hopscope.engine.cache import Arrays
+
+__all__ = ["Calibration", "calibrate", "carried_over"]
+
+_LEVELS = (0.005, 0.015, 0.035, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95, 0.99)
+_EDGES_PER_PIECE = 25
+_LEAST_RISE = 1e-3
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A logit that rises in straight pieces between `knots`, so that it never changes a ranking."""
+
+    knots: np.ndarray
+    heights: np.ndarray
+    """The logit at the first knot, and then its rise to each further one."""
+
+    def __call__(self, scores: np.ndarray) -> np.ndarray:
+        return expit(_basis(scores, self.knots) @ self.heights)
+
+
+def calibrate(held: Arrays, base_rate: float | None = None) -> Calibration:
+    """The likeliest curve for "held_scores", "held_is_edge" and "held_weights".
+
+    `base_rate` is the share of all non-edges that are missing links. Without it, the held pairs are taken to
+    be the population itself, as when the next slice of time is predicted.
+    """
+    scores, is_edge, weights = held["held_scores"], held["held_is_edge"], held["held_weights"]
+    if is_edge.all() or not is_edge.any():
+        return Calibration(np.array([0.0, 1.0]), np.array([20.0 if is_edge.any() else -20.0, _LEAST_RISE]))
+    levels = [level for level in _LEVELS if min(level, 1 - level) * is_edge.sum() >= _EDGES_PER_PIECE] or [
+        0.5
+    ]
+    inner = np.quantile(scores[is_edge], levels, method="lower")
+    knots = np.unique(np.round([scores.min(), *inner, scores.max()], 3))
+    knots = knots if len(knots) > 1 else np.append(knots, knots + 1)
+    basis, odds = _basis(scores, knots), is_edge.sum() / weights[~is_edge].sum()
+    # The top piece rests on few pairs, and a lucky run there must not become a claim of certainty.
+    ridge = np.r_[0, np.full(len(knots) - 2, 0.01), 0.1]
+
+    def loss(heights: np.ndarray) -> tuple[float, np.ndarray]:
+        logit = np.einsum("pk,k->p", basis, heights)
+        log_odds, slope = logit, 1.0
+        if base_rate is not None:
+            # The odds of "hidden edge" against "non-edge" are proportional to the probability itself.
+            log_odds, slope = np.log(odds / base_rate) + log_expit(logit), expit(-logit)
+        value = -(weights * log_expit(np.where(is_edge, log_odds, -log_odds))).sum()
+        gradient = np.einsum("pk,p->k", basis, weights * (expit(log_odds) - is_edge) * slope)
+        return value + ridge @ heights**2, gradient + 2 * ridge * heights
+
+    start = np.r_[np.log(min(base_rate or odds, 0.5)) - 2, np.ones(len(knots) - 1)]
+    bounds = [(-40, 20), *[(_LEAST_RISE, 30)] * (len(knots) - 1)]
+    return Calibration(knots, minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x)
+
+
+def carried_over(held: Arrays, final_scores: np.ndarray, seed: int) -> Arrays:
+    """`held` on the scale of the final model, which gave its non-edges `final_scores`.
+
+    That model sees more edges than any rehearsal did, so its scores are shifted. Each hidden edge keeps its
+    rank among the non-edges, and takes the final score of that rank.
+    """
+    scores, is_edge = held["held_scores"].copy(), held["held_is_edge"]
+    if is_edge.all():
+        return held
+    weights, before, found = held["held_weights"][~is_edge], scores[~is_edge], scores[is_edge]
+    old, new = np.argsort(before), np.argsort(final_scores)
+    below = np.r_[0, np.cumsum(weights[old])]
+    lowest, highest = (below[np.searchsorted(before[old], found, side)] for side in ("left", "right"))
+    rank = lowest + (highest - lowest) * np.random.default_rng(seed).random(len(found))  # ties fall by chance
+    beyond = found - found.clip(before.min(), before.max())
+    scores[is_edge] = (
+        final_scores[new].take(np.searchsorted(np.cumsum(weights[new]), rank), mode="clip") + beyond
+    )
+    scores[~is_edge] = final_scores
+    return held | {"held_scores": scores}
+
+
+def _basis(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """How far each score has come through each piece. Beyond the outer knots the rise flattens out."""
+    through = (scores[:, None] - knots[:-1]) / np.diff(knots)
+    basis = through.clip(0, 1)
+    basis[:, 0] += np.arctan(np.minimum(through[:, 0], 0))
+    basis[:, -1] += np.arctan(np.maximum(through[:, -1] - 1, 0))
+    return np.column_stack([np.ones(len(scores)), basis])
