@@ -32,18 +32,14 @@ def _play(graph: nethops.ProbabilisticGraph, name: str) -> None:
         f"**{plain(name)}**: {graph.summary()}. Each frame is one way it could be: "
         "what you see often is likely."
     )
+    with progress_bar() as progress:
+        hops = memo(
+            "playback:hops", (graph, drawing), lambda: nethops.animate(graph, progress=progress, **drawing)
+        )
+    scene = memo("playback:scene", (hops, appearance), lambda: hops.scene(**appearance))
     picture, chart = st.columns([2, 1], gap="medium")
     with picture:
-        stage = st.container()
-        with progress_bar() as progress:
-            hops = memo(
-                "playback:hops",
-                (graph, drawing),
-                lambda: nethops.animate(graph, progress=progress, **drawing),
-            )
-        scene = memo("playback:scene", (hops, appearance), lambda: hops.scene(**appearance))
-        with stage:
-            settings = player.show(scene, key=PLAYER, remember="playback.player")
+        settings = player.show(scene, key=PLAYER, remember="playback.player")
         with st.container(horizontal=True):
             downloads.show(hops, name, appearance, settings)
     with chart:

@@ -6,9 +6,10 @@ import numpy as np
 from numba import njit
 
 from hopscope.engine.graphs import stress
-from hopscope.engine.graphs.adjacency import as_edges, neighbour_lists, selected
+from hopscope.engine.graphs.adjacency import as_edges, components, neighbour_lists, selected
 from hopscope.engine.graphs.communities import partition
 from hopscope.engine.graphs.distances import BLOCK, search_block
+from hopscope.engine.graphs.packing import side_by_side
 from hopscope.engine.graphs.stress import align, majorise
 from hopscope.engine.progress import Progress, part, silent
 from hopscope.engine.threads import spread
@@ -16,16 +17,17 @@ from hopscope.engine.threads import spread
 __all__ = ["anchored_layouts", "stress_layout"]
 
 _FRAME_TOLERANCE, _FRAME_SWEEPS = 5e-4, 150
-_REFERENCE_TOLERANCE, _REFERENCE_SWEEPS = 2e-5, 400
+_REFERENCE_TOLERANCE, _REFERENCE_SWEEPS = 1e-4, 300
+_STARTS = np.array([[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3]])  # pairs of MDS axes
+_MOST_NODES_FOR_RESTARTS = 1200
 _LANES = 8  # rows are padded to whole vector registers
 
 Lists = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def stress_layout(n: int, edges: np.ndarray) -> np.ndarray:
-    """Nodes × 2 positions for one graph, in hops. Time and memory grow with n²."""
-    edges = as_edges(edges)
-    return _reference(n, _frame_lists(n, edges, np.ones((1, len(edges)), dtype=bool)), silent)[0]
+    """Nodes × 2 positions for one graph, in hops. Time and memory grow with its largest component's n²."""
+    return anchored_layouts(n, edges, np.ones((1, len(edges)), dtype=bool))[0]
 
 
 def anchored_layouts(
@@ -35,13 +37,35 @@ def anchored_layouts(
 
     The reference minimises Σ w (‖x_i − x_j‖ − mean d)² with w = 1 / (mean d² · (1 + var d)). A frame starts
     from it and minimises stress with w = d⁻². Where a pair has no path in a frame, d is its mean over the
-    frames that have one, plus 1, or √n if none has.
+    frames that have one, plus 1, or √n if none has. Parts that no frame's edges join are laid out apart and
+    set side by side.
     """
+    ever = present.any(axis=0)
+    edges, present = as_edges(edges)[ever], present[:, ever]
+    labels = components(n, edges)
     # Searches from nodes that lie close together share most of their steps, so number such nodes together.
-    place = np.argsort(np.argsort(partition(n, edges), kind="stable"))
-    lists = _frame_lists(n, as_edges(place[edges]), present)
+    order = np.lexsort((partition(n, edges), labels)) if n > BLOCK else np.argsort(labels, kind="stable")
+    place, sizes = np.argsort(order), np.bincount(labels)
+    starts, work = np.cumsum(sizes) - sizes, np.cumsum(np.append(0, sizes**2)) / (sizes**2).sum()
+    reference, layouts = np.zeros((n, 2), np.float32), np.zeros((len(present), n, 2), np.float32)
+    for label in np.flatnonzero(sizes > 1):
+        nodes, own = slice(starts[label], starts[label] + sizes[label]), labels[edges[:, 0]] == label
+        lists = _frame_lists(
+            sizes[label], as_edges(place[edges[own]] - nodes.start), present.compress(own, axis=1)
+        )
+        reference[nodes], layouts[:, nodes] = _connected(
+            sizes[label], lists, part(progress, *work[label : label + 2])
+        )
+    shifts = np.repeat(side_by_side(reference, starts), sizes, axis=0)
+    return (reference + shifts)[place], (layouts + shifts)[:, place]
+
+
+def _connected(n: int, lists: Lists, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+    frames = len(lists[0])
     reference, apart = _reference(n, lists, part(progress, 0, 0.2))
-    layouts = np.empty((len(present), n, 2), np.float32)
+    if frames == 1:
+        return reference, reference[None]
+    layouts = np.empty((frames, n, 2), np.float32)
     own = threading.local()
 
     def lay_out(start: int, stop: int) -> None:
@@ -49,8 +73,8 @@ def anchored_layouts(
             own.closeness = np.empty_like(apart)
         _lay_out_frames(*lists, start, stop, reference, apart, own.closeness, layouts)
 
-    spread(lay_out, len(present), 15 * n * n, part(progress, 0.2, 1), "Laying out the frames")
-    return reference[place], layouts[:, place]
+    spread(lay_out, frames, 15 * n * n, part(progress, 0.2, 1), "Laying out the frames")
+    return reference, layouts
 
 
 def _reference(n: int, lists: Lists, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
@@ -63,10 +87,13 @@ def _reference(n: int, lists: Lists, progress: Progress) -> tuple[np.ndarray, np
             _distance_moments(*lists, block * BLOCK, apart, closeness, trust)
 
     spread(measure, -(-n // BLOCK), 3 * BLOCK * n * len(lists[0]), progress, "Measuring distances")
-    points = np.zeros((2, width), np.float32)
-    points[:, :n] = stress.pivot_mds(closeness).T
-    majorise(points[0], points[1], closeness, trust, _REFERENCE_TOLERANCE, _REFERENCE_SWEEPS)
-    x, y = points[:, :n] - points[:, :n].mean(axis=1, keepdims=True)
+    axes = stress.pivot_mds(closeness)
+    # Every frame inherits the reference's local minimum, so a few starts are worth their cost.
+    starts = np.zeros((len(_STARTS) if 8 < n <= _MOST_NODES_FOR_RESTARTS else 1, 2, width), np.float32)
+    starts[:, :, :n] = axes[_STARTS[: len(starts)]]
+    strains = [majorise(x, y, closeness, trust, _REFERENCE_TOLERANCE, _REFERENCE_SWEEPS) for x, y in starts]
+    points = starts[np.argmin(strains), :, :n]
+    x, y = points - points.mean(axis=1, keepdims=True)
     # Screens are wide, so the longest axis goes across.
     angle = np.arctan2(2 * (x * y).sum(), (x * x - y * y).sum()) / 2
     turned = [np.cos(angle) * x + np.sin(angle) * y, np.cos(angle) * y - np.sin(angle) * x]

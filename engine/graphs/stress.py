@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 __all__ = ["align", "majorise", "pivot_mds"]
 
 _OVER_RELAXATION = 1.9
-_PIVOTS = 40
+_PIVOTS, _AXES = 40, 4
 
 
 @intrinsic
@@ -32,11 +32,11 @@ def majorise(
     trust: np.ndarray | None,
     tolerance: float,
     sweeps: int,
-) -> None:
+) -> float:
     """Lower Σ w (‖p_i − p_j‖ − d)² in place, a node at a time (Gansner, Koren and North 2004).
 
     `closeness` is 1 / d, and w is `closeness² · trust`. Rows may be padded with zeros, as `x` and `y` may.
-    It stops when a sweep gains less than `tolerance` of the stress.
+    It stops when a sweep gains less than `tolerance` of the stress, and returns the stress.
     """
     n, width = closeness.shape
     steps = np.empty(n, np.float32)
@@ -45,7 +45,7 @@ def majorise(
         for j in range(width):
             total += closeness[i, j] ** 2 * (np.float32(1) if trust is None else trust[i, j])
         steps[i] = _OVER_RELAXATION / total
-    previous = 1e30
+    previous = stress = 1e30
     for _ in range(sweeps):
         stress = 0.0
         for i in range(n):
@@ -70,6 +70,7 @@ def majorise(
         if abs(previous - stress) <= tolerance * stress + 1e-6 * n:
             break
         previous = stress
+    return stress
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -89,18 +90,17 @@ def align(x: np.ndarray, y: np.ndarray, target: np.ndarray, out: np.ndarray) -> 
 
 
 def pivot_mds(closeness: np.ndarray) -> np.ndarray:
-    """A quick start for `majorise`, from the distances to a few far-apart nodes (Brandes and Pich 2006)."""
+    """Axes × nodes: starts for `majorise`, from the distances to far-apart nodes (Brandes and Pich 2006)."""
     n = len(closeness)
     squared = _pivot_distances(closeness, min(n, _PIVOTS)) ** 2
     centred = squared - squared.mean(axis=0) - squared.mean(axis=1, keepdims=True) + squared.mean()
     # einsum, because waking a BLAS thread pool costs more than these small products.
     _, directions = np.linalg.eigh(np.einsum("in,jn->ij", centred, centred))
-    points = np.zeros((n, 2))
-    points[:, : min(n, 2)] = np.einsum("in,ik->nk", centred, directions[:, :-3:-1])
-    points *= np.sqrt(squared.mean() / 2 / max((points**2).sum(axis=1).mean(), 1e-30))
+    axes = np.zeros((_AXES, n))
+    axes[: min(n, _AXES)] = np.einsum("in,ik->kn", centred, directions[:, : -_AXES - 1 : -1])
+    axes *= np.sqrt(squared.mean() / 2 / max((axes[:2] ** 2).sum(axis=0).mean(), 1e-30))
     # Nodes with the same neighbours would start on one spot, and never part.
-    turns = np.arange(n) * np.pi * (3 - np.sqrt(5))
-    return points + 0.05 * np.column_stack([np.cos(turns), np.sin(turns)])
+    return axes + 0.05 * np.cos(np.arange(n) * np.pi * (3 - np.sqrt(5)) + np.arange(_AXES)[:, None])
 
 
 @njit(cache=True, nogil=True)

@@ -9,14 +9,14 @@ import pandas as pd
 from hopscope.engine import cache
 from hopscope.engine.errors import InputError
 from hopscope.engine.graphs.communities import partition_frames
-from hopscope.engine.graphs.layout import anchored_layouts, stress_layout
+from hopscope.engine.graphs.layout import anchored_layouts
 from hopscope.engine.nethops import colours as colouring
 from hopscope.engine.nethops.graph import ProbabilisticGraph
 from hopscope.engine.nethops.hops import Hops
 from hopscope.engine.nethops.limits import MAX_FRAMES, check_size
 from hopscope.engine.nethops.sampling import Dependence, Model
 from hopscope.engine.nethops.statistics import Frames
-from hopscope.engine.nethops.two_rows import two_row_layouts
+from hopscope.engine.nethops.two_rows import two_row_layout
 from hopscope.engine.progress import Progress, part, silent
 
 __all__ = ["DEFAULT_FRAMES", "animate"]
@@ -120,8 +120,8 @@ def _solve(
     found = dict(given)
     n, edges, present = frames.n, frames.edges, frames.present
     if layout == "two_rows" and graph.sides is not None:
-        start = stress_layout(n, edges)[:, 0]
-        found["reference"], found["layouts"] = two_row_layouts(frames, graph.sides, start)
+        found["reference"] = two_row_layout(frames, graph.sides)
+        found["layouts"] = np.repeat(found["reference"][None], len(present), axis=0)
     elif "layouts" not in found:
         found["reference"], found["layouts"] = anchored_layouts(n, edges, present, part(progress, 0, 0.9))
     if "communities" not in found:

@@ -133,7 +133,7 @@ class Hops:
             reference=self.reference,
             directed=self.graph.directed,
             present=self.present,
-            layouts=self.layouts,
+            layouts=None if (self.layouts == self.reference).all() else self.layouts,
             groups=np.where(alone, -1, self.colours),
             order=np.lexsort((-self.graph.expected_degree().round(9), usual)),
             frame_names=self.frame_names,

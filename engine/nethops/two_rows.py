@@ -2,32 +2,24 @@
 
 import numpy as np
 
+from hopscope.engine.graphs.layout import stress_layout
 from hopscope.engine.nethops.statistics import Frames
 
-__all__ = ["two_row_layouts"]
+__all__ = ["two_row_layout"]
 
-_SWEEPS = 8
-_ROW_GAP = 0.9
-
-
-def two_row_layouts(frames: Frames, sides: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The reference and the frames' layouts, by the barycentre method (Sugiyama et al. 1981) from `start`."""
-    reference = _ordered(frames.edges, frames.present.mean(axis=0), sides, start, _SWEEPS)
-    own = [_ordered(frames.edges, present.astype(float), sides, reference, 2) for present in frames.present]
-    x = np.array([reference, *own])
-    points = np.stack([x, np.broadcast_to((0.5 - sides) * _ROW_GAP, x.shape)], axis=-1).astype(np.float32)
-    return points[0], points[1:]
+_SWEEPS = 16
+_ROW_GAP = 0.7
+_INERTIA = 1e-3  # a node with no edge stays where it is
 
 
-def _ordered(
-    edges: np.ndarray, weights: np.ndarray, sides: np.ndarray, x: np.ndarray, sweeps: int
-) -> np.ndarray:
-    x = x.astype(float)
-    here, there, weights = edges.ravel(), edges[:, ::-1].ravel(), np.repeat(weights, 2)
-    inertia = 1e-3  # a node with no edge stays where it is
-    for sweep in range(2 * sweeps):
-        pulled = np.bincount(here, weights * x[there], len(x)) + inertia * x
-        wanted = pulled / (np.bincount(here, weights, len(x)) + inertia)
+def two_row_layout(frames: Frames, sides: np.ndarray) -> np.ndarray:
+    """Nodes × 2, for every frame alike. The barycentre method (Sugiyama et al. 1981) keeps crossings few."""
+    x = stress_layout(frames.n, frames.edges)[:, 0].astype(float)
+    here, there = frames.edges.ravel(), frames.edges[:, ::-1].ravel()
+    weights = np.repeat(frames.present.mean(axis=0), 2)
+    for sweep in range(_SWEEPS):
+        pulled = np.bincount(here, weights * x[there], len(x)) + _INERTIA * x
+        wanted = pulled / (np.bincount(here, weights, len(x)) + _INERTIA)
         row = np.flatnonzero(sides == sweep % 2)
         x[row[np.argsort(wanted[row], kind="stable")]] = (2 * np.arange(len(row)) + 1) / max(len(row), 1) - 1
-    return x
+    return np.column_stack([x, (sides - 0.5) * _ROW_GAP]).astype(np.float32)

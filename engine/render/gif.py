@@ -34,7 +34,13 @@ def animation(scene: Scene, settings: PlayerSettings) -> bytes:
 
 def _palette(scene: Scene) -> Image.Image:
     """Each colour faded to white in steps. One palette for all frames is fast, and nothing shimmers."""
-    names = dict.fromkeys([*scene.palette, *theme.PALETTE, theme.ACCENT, theme.HIGHLIGHT])
+    used = max(
+        indices.max()
+        for indices in (scene.colours, scene.hyperedges, np.zeros(1, int))
+        if indices is not None
+    )
+    layers = theme.LAYER_PALETTE[: len(scene.layer_names)]
+    names = dict.fromkeys([*scene.palette[: used + 1], *layers, theme.ACCENT, theme.HIGHLIGHT])
     greys = [(theme.NEUTRAL, 16), (theme.LIGHT["text"], 24)]
     ramps = [
         np.linspace(ImageColor.getrgb(name), (255, 255, 255), steps)

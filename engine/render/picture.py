@@ -149,7 +149,7 @@ class Painter:
                     hull, self._colour(hyperedge), 0.25 * (self.frequency[own[0]] if self.static else 1)
                 )
         else:
-            widest = 2 if self.n > 200 else 5
+            widest = max(1.5, 0.42 * self.base)
             for own, colour, layer in self._by_colour(edges, theme.NEUTRAL):
                 for alike, share in self._by_frequency(own) if self.static else [(own, 0.0)]:
                     width = share * widest or (0.6 if len(edges) > 1200 else 1.2)

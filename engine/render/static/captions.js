@@ -26,7 +26,7 @@ export function legend(network, state) {
 
 export function status(network, state, pathLengths) {
   const parts = isStatic(state.view) ? [] : [network.frameNames[state.frame]];
-  if (state.only) parts.push(`Only ${state.only.length} of the frames`);
+  if (state.only && !isStatic(state.view)) parts.push(`Only ${state.only.length} of the frames`);
   if (state.reveal_probability && pathLengths.length) {
     const lengths = pathLengths.map((hops) => (hops === null ? "no path" : `${hops} hop${hops === 1 ? "" : "s"}`));
     parts.push(`${state.path.join(` ${arrow(network)} `)}: ${lengths.join(", ")}`);

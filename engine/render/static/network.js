@@ -24,6 +24,7 @@ export class Network {
       degree[this.head(edge)] += this.frequency[edge];
     }
     this.byImportance = [...this.labels.keys()].sort((a, b) => degree[b] - degree[a]);
+    this.inTwoRows = !this.layouts && this.n > 4 && new Set(this.reference.filter((_, i) => i % 2)).size === 2;
     this.longestCaption = this.captions.reduce((most, text) => Math.max(most, text.length), 0);
   }
 

@@ -14,7 +14,7 @@ export function drawNodeLink(context, picture) {
     const touching = edges.filter((edge) => [network.tail(edge), network.head(edge)].includes(picture.hovered.node));
     strokeEdges(context, picture, spots, touching, look.text, 0.85, 1.4);
   }
-  const markedWidth = (edge) => (picture.isStatic ? staticWidth(network, edge) : 3);
+  const markedWidth = (edge) => (picture.isStatic ? staticWidth(network, spots, edge) : 3);
   for (const edge of marked) strokeEdges(context, picture, spots, [edge], look.highlight, 1, markedWidth(edge));
   drawNodes(context, picture, spots);
   drawLabels(context, picture, spots);
@@ -28,7 +28,7 @@ function place({ network, points, box, camera, settings, isStatic }) {
   const margin = 2 * usual + 14;
   const fit = Math.min(
     (box.width - 2 * margin) / Math.max(bounds.right - bounds.left, 1),
-    (box.height - 2 * margin) / Math.max(bounds.bottom - bounds.top, 1),
+    (box.height - 2 * (network.inTwoRows ? 90 : margin)) / Math.max(bounds.bottom - bounds.top, 1),
   );
   const base = Math.min(14, usual * Math.sqrt(camera.zoom));
   const [x, y, radius] = [new Float32Array(n), new Float32Array(n), new Float32Array(n)];
@@ -66,8 +66,8 @@ function drawHyperedges(context, { network, edges, isStatic, look, settings }, s
   }
 }
 
-function staticWidth(network, edge) {
-  return (Math.ceil(20 * network.frequency[edge]) / 20) * (network.n > 200 ? 2 : 5);
+function staticWidth(network, { base }, edge) {
+  return (Math.ceil(20 * network.frequency[edge]) / 20) * Math.max(1.5, 0.42 * base);
 }
 
 function drawEdges(context, picture, spots) {
@@ -75,7 +75,7 @@ function drawEdges(context, picture, spots) {
   const hairline = edges.length > 1200 ? 1 / look.pixelRatio : 1.2; // a line of one pixel is drawn far faster
   for (const [layer, own] of overlaid ? grouped(edges, (edge) => network.layers[edge]) : [[null, edges]]) {
     const colour = layer === null ? look.edge : look.layerColour(layer);
-    for (const [width, alike] of isStatic ? grouped(own, (edge) => staticWidth(network, edge)) : [[hairline, own]]) {
+    for (const [width, alike] of isStatic ? grouped(own, (edge) => staticWidth(network, spots, edge)) : [[hairline, own]]) {
       strokeEdges(context, picture, spots, alike, colour, settings.edge_opacity, width);
     }
   }
@@ -162,6 +162,16 @@ function drawLabels(context, picture, { x, y, radius, base }) {
     if (inside) {
       context.fillStyle = look.inkOn(fillOf(picture, node));
       context.fillText(text, x[node], y[node] + 0.5);
+      continue;
+    }
+    if (network.inTwoRows && base > 4) {
+      const outward = Math.sign(network.reference[2 * node + 1]);
+      context.save();
+      context.translate(x[node], y[node] + outward * (radius[node] + 5));
+      context.rotate(-Math.PI / 2);
+      Object.assign(context, { fillStyle: look.text, textAlign: outward < 0 ? "left" : "right" });
+      context.fillText(text, 0, 0, 90);
+      context.restore();
       continue;
     }
     const half = context.measureText(text).width / 2 + 2;

@@ -51,5 +51,5 @@ button:hover:enabled { border-color: var(--accent); }
 .status, .tooltip { position: absolute; padding: 3px 8px; border-radius: 6px; background: var(--panel); pointer-events: none; }
 .status { left: 0; bottom: 0; }
 .tooltip { max-width: 260px; border: 1px solid var(--border); overflow-wrap: anywhere; }
-@media (pointer: coarse) { button, select, input[type="search"], .icon { height: 36px; } }
+@media (pointer: coarse) { button, select, input[type="search"], .icon { height: 36px; } .icon { width: 36px; } }
 `;
