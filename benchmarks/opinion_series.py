@@ -42,8 +42,13 @@ DYNAMICS = {
 }
 
 
-def foreign(name: str, kind: str | None, seed: int, steps: int = 300, changes: float = 60) -> History:
-    """About `changes` changes a step, or a trend from half to one and a half times that. A tenth are anomalous."""
+def foreign(
+    name: str, kind: str | None, seed: int, steps: int = 300, changes: float = 60
+) -> tuple[History, np.ndarray]:
+    """About `changes` changes a step, or a trend from half to one and a half times that. A tenth are anomalous.
+
+    Also each step's log likelihood ratio for a scattered anomaly, from the true rates.
+    """
     build, rule, trending = DYNAMICS[name]
     network, random = as_network(build(seed)), np.random.default_rng(seed)
     groups = np.arange(NODES) // (NODES // GROUPS)
@@ -51,7 +56,7 @@ def foreign(name: str, kind: str | None, seed: int, steps: int = 300, changes: f
         np.int8
     )
     hears, degrees = network.matrix.T.tocsr(), np.maximum(network.matrix.sum(axis=0), 1)
-    states, planted = [state], {}
+    states, planted, ratios = [state], {}, []
     for step in range(1, steps + 1):
         holders = state[:, None] == np.arange(-1, 2)
         rates = rule(state, hears @ holders.astype(float) / degrees[:, None], step) * ~holders
@@ -73,8 +78,11 @@ def foreign(name: str, kind: str | None, seed: int, steps: int = 300, changes: f
             )
         if anomalous:
             planted[step] = (kind, nodes)
+        changed = np.flatnonzero(after != state)
+        chances = np.maximum(rates[changed, after[changed] + 1] / rates.sum(), 1e-12)
+        ratios.append(np.log(0.7 + 0.3 / (2 * NODES) / chances).sum())
         states.append(state := after)
-    return History(network, np.array(states), range(steps + 1), planted=planted)
+    return History(network, np.array(states), range(steps + 1), planted=planted), np.array(ratios)
 
 
 def papers_experiment(seed: int, steps: int = 300, least_degree: int = 1) -> tuple[History, np.ndarray]:

@@ -21,8 +21,10 @@ class Baseline:
     trend. Steps whose level is under `quiet` have a spread of their own: a lull must not make the rest look wild.
     """
 
-    def __init__(self, windows: Sequence[int], floor: float, quiet: float = -math.inf) -> None:
-        self._values: deque[float] = deque(maxlen=max(windows))
+    def __init__(
+        self, windows: Sequence[int], floor: float, quiet: float = -math.inf, start: Sequence[float] = ()
+    ) -> None:
+        self._values: deque[float] = deque(start, maxlen=max(windows))
         self._errors = dict.fromkeys(windows, 0.0)
         self._residuals: dict[bool, deque[float]] = {False: deque(maxlen=100), True: deque(maxlen=100)}
         self._floor, self._quiet = floor, quiet

@@ -70,8 +70,8 @@ class Coding:
         if len(unknown := text[np.isnan(states) & ~gaps]):
             remedy = "set a threshold, or map" if np.isfinite(numbers[unknown.index]).all() else "map"
             raise UnknownStates(
-                f"There are three states, −1, 0 and 1, but {source} holds other values: {listing(unknown.tolist(), 6)}. "
-                f"To read it, {remedy} each value onto one of the three."
+                f"There are three states, −1, 0 and 1, but {source} holds other values: "
+                f"{listing(unknown.tolist(), 6)}. To read it, {remedy} each value onto one of the three."
             )
         names, told = list(STATE_NAMES), []
         for state in (-1, 0, 1):

@@ -2,11 +2,13 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.opinion.history import History
+from hopscope.engine.reading.text import first_bytes
 
 __all__ = ["GrowingFile"]
 
@@ -21,20 +23,26 @@ class GrowingFile:
         self._version: tuple[int, int] | None = None
         self._history: History | None = None
 
+    def has_changed(self) -> bool:
+        return self._stamp() != self._version
+
+    def _stamp(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = self.path.stat()
+            return status.st_size, status.st_mtime_ns
+        return None
+
     def latest(self) -> History | None:
         """The series so far: the same object until the file changes, and None until it has a state."""
-        try:
-            status = self.path.stat()
-            if (version := (status.st_size, status.st_mtime_ns)) == self._version:
-                return self._history
-            content = self.path.read_bytes()
-        except OSError as error:
-            raise InputError(
-                f"{self.path.name} cannot be opened: {(error.strerror or '').lower()}."
-            ) from error
-        if not content.startswith(_NOT_LINES):
+        if (version := self._stamp()) and version == self._version:
+            return self._history
+        if not self.path.is_file():
+            raise InputError(f"There is no file {self.path} to follow.")
+        magic = first_bytes(self.path)
+        content = self.path.read_bytes()
+        if not magic.startswith(_NOT_LINES):
             content = content[: max(content.rfind(b"\n"), content.rfind(b"\r")) + 1]
-        if content.startswith(_NOT_LINES) or len(content.strip()[: 1 << 24].splitlines()) > 2:
+        if magic.startswith(_NOT_LINES) or len(content.strip()[: 1 << 24].splitlines()) > 2:
             with tempfile.TemporaryDirectory() as folder:
                 (snapshot := Path(folder) / self.path.name).write_bytes(content)
                 history = self._read(snapshot)

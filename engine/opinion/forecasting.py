@@ -14,7 +14,7 @@ from hopscope.engine.opinion.network import Graph
 from hopscope.engine.opinion.placement import PlacementModel
 from hopscope.engine.progress import Progress, silent
 
-__all__ = ["FORECASTS", "MAX_HORIZON", "Forecast", "backtest", "can_backtest", "forecast", "verdict"]
+__all__ = ["FORECASTS", "MAX_HORIZON", "Forecast", "backtest", "can_backtest", "forecast", "verdict", "wins"]
 
 FORECASTS = {
     "placement": "Placement model",
@@ -109,11 +109,15 @@ def can_backtest(history: History, horizon: int) -> bool:
     return len(history.states) >= horizon + 2
 
 
+def wins(tested: pd.DataFrame, method: str) -> bool:
+    return bool(tested.set_index("method").loc[method, "skill"] >= 0.005)
+
+
 def verdict(tested: pd.DataFrame, method: str) -> str:
     """What a back-test says of one method, in a sentence."""
     row = tested.set_index("method").loc[method]
     start = f"Tried at {row['origins']:.0f} past time{'s' * int(row['origins'] > 1)}, this forecast"
-    if row["skill"] >= 0.005:
+    if wins(tested, method):
         return f"{start} beat “nothing changes”, with {row['skill']:.0%} less error."
     return f"{start} {'lost to' if row['skill'] < 0 else 'did no better than'} “nothing changes”. Do not rely on it."
 

@@ -86,6 +86,10 @@ class History:
         ]
         return pd.DataFrame(rows, columns=["time", "kind", "nodes"])
 
+    def name_of(self, node: int) -> str:
+        label = str(self.network.nodes[node])
+        return label if self.full_names is None else f"{self.full_names[node]} ({label})"
+
     def row_of(self, time: Any) -> int:
         times = [str(known) for known in self.times]
         if str(time) not in times:

@@ -33,7 +33,7 @@ class Monitor:
         self.steps: list[dict[str, Any]] = []
         self._baselines = {
             "volume": Baseline([15, 4, 1], floor=0.5, quiet=math.sqrt(FEWEST_CHANGES)),
-            "placement": Baseline([50], floor=0.8),
+            "placement": Baseline([50], floor=0.8, start=[0.0] * 5),
             "locality": Baseline([50], floor=0.5),
         }
         self._witness: Witness | None = None
@@ -48,7 +48,7 @@ class Monitor:
         """Whether `history` starts with the very states that this monitor has seen."""
         return (
             history.network.key == self.network.key
-            and [hash(state.tobytes()) for state in history.states[: len(self._seen)]] == self._seen
+            and list(map(_mark, history.states[: len(self._seen)], history.times)) == self._seen
         )
 
     def catch_up(self, history: History, progress: Progress = silent) -> list[dict[str, Any]]:
@@ -77,7 +77,7 @@ class Monitor:
         else:
             row = {"time": time, **self._judge(self._witness.see(state))}
             self.steps.append(row)
-        self._seen.append(hash(state.tobytes()))
+        self._seen.append(_mark(state, time))
         return row
 
     def _judge(self, evidence: Evidence) -> dict[str, Any]:
@@ -130,8 +130,18 @@ class Monitor:
             f"{len(evidence.strays):,} of the {changes:,} changes came where the neighbours and the node's own "
             f"past made one unlikely; the model expected {_about(evidence.expected_strays)}."
         )
+        if len(evidence.strays) <= round(evidence.expected_strays):
+            stray = f"No single one of the {changes:,} changes stands out; the score is for where they fell together."
         # Changes that are both out of place and crowded together are best named by the crowd.
-        return (f"{stray} {local}", spot.nodes) if locality >= 2 else (stray, evidence.strays)
+        return (
+            (f"{stray} {local}", spot.nodes)
+            if locality >= 2
+            else (stray, evidence.strays if len(evidence.strays) else evidence.changed)
+        )
+
+
+def _mark(state: np.ndarray, time: Any) -> int:
+    return hash((state.tobytes(), str(time)))
 
 
 def _about(count: float) -> str:
@@ -178,8 +188,9 @@ def summary(table: pd.DataFrame, false_alarm_rate: float) -> str:
             f"This is a ranking, with no alarms: a false alarm rate of {false_alarm_rate * 100:g}% needs more than "
             f"{needed} ordinary steps to calibrate on, and the series has {len(table):,} in all."
         )
-    alarms = int(table["alarm"].sum())
+    alarms, plain = int(table["alarm"].sum()), int((table["alarm"] & (table["score"] >= 3)).sum())
+    clearly = f", {plain:,} of them by far" if plain else ""
     return (
-        f"{alarms:,} of {judged:,} steps did not spread the way earlier ones did. At a false alarm rate of "
-        f"{false_alarm_rate * 100:g}%, chance alone would flag {_about(false_alarm_rate * judged)}."
+        f"{alarms:,} of {judged:,} steps did not spread the way earlier ones did{clearly}. "
+        f"Chance alone would flag {_about(false_alarm_rate * judged)}."
     )

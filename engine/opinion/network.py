@@ -109,6 +109,11 @@ class Network:
         return cache.digest(self.matrix.indptr, self.matrix.indices, self.matrix.data, self.directed)
 
     @cached_property
+    def identity(self) -> str:
+        """A hash of the structure and the nodes' names."""
+        return cache.digest(self.key, "\0".join(self.labels.tolist()))
+
+    @cached_property
     def communities(self) -> np.ndarray:
         """Each node's community, by modularity, whatever the arcs' directions."""
 
@@ -127,6 +132,10 @@ class Network:
         if (positions < 0).any():
             raise InputError(f"These nodes are not in the network: {listing(names[positions < 0])}.")
         return positions
+
+    def reversed(self) -> "Network":
+        """For edges that point from a listener to whom they listen to, as nominations and follows do."""
+        return Network(self.nodes, self.matrix.T.tocsr(), self.directed)
 
     def with_isolated(self, nodes: Sequence[Any]) -> "Network":
         matrix = self.matrix.copy()

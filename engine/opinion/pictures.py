@@ -31,7 +31,12 @@ class Drawing:
     edges: np.ndarray
     """Edges × 2, as indices into `nodes`."""
     positions: np.ndarray
-    is_whole: bool
+
+    def extent(self, network: Network) -> str:
+        """A sentence for when only a part is drawn."""
+        if len(self.nodes) == len(network):
+            return ""
+        return f"Only the neighbourhood is drawn: {len(self.nodes):,} of {len(network):,} nodes."
 
 
 def drawing(network: Network, focus: np.ndarray) -> Drawing:
@@ -51,7 +56,7 @@ def drawing(network: Network, focus: np.ndarray) -> Drawing:
         return {"positions": points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]}  # screens are wide
 
     positions = cache.cached("opinion-layout", (len(nodes), edges), compute)["positions"]
-    return Drawing(nodes, edges, positions, is_whole)
+    return Drawing(nodes, edges, positions)
 
 
 def _neighbourhood(network: Network, focus: np.ndarray) -> np.ndarray:
@@ -66,10 +71,8 @@ def _neighbourhood(network: Network, focus: np.ndarray) -> np.ndarray:
     return np.flatnonzero(chosen)
 
 
-def history_scene(history: History, focus: np.ndarray | None = None) -> Scene:
-    """A frame for each time. A large network is shown around `focus`, or around the nodes that change most."""
-    if focus is None:
-        focus = _busiest(sum((row != history.states[-1]).astype(np.int32) for row in history.states[-50:]))
+def history_scene(history: History, focus: np.ndarray) -> Scene:
+    """A frame for each time. A large network is shown around the nodes in `focus`."""
     return _scene(history, history.states, [str(time) for time in history.times], focus)
 
 
@@ -78,11 +81,7 @@ def forecast_scene(forecast: Forecast) -> Scene:
     history, futures = forecast.history, forecast.futures
     changing = (futures != history.states[-1]).mean(axis=0)
     names = [f"Future {number + 1}" for number in range(len(futures))]
-    return _scene(history, futures, names, _busiest(changing), changing)
-
-
-def _busiest(activity: np.ndarray | int) -> np.ndarray:
-    return np.argsort(-np.asarray(activity), kind="stable")[:20]
+    return _scene(history, futures, names, np.argsort(-changing, kind="stable")[:20], changing)
 
 
 def _scene(

@@ -84,13 +84,15 @@ class PlacementModel:
         return 2 * nodes + after[nodes] + 1 - (after[nodes] > self.state[nodes])
 
     def learn(self, candidates: Candidates, taken: np.ndarray) -> None:
+        """Add a step to the records. The factors wait until there are cell rates for them to correct."""
         possible, changes = candidates.rates > 0, len(taken)
         slots = 3 * (np.arange(len(possible)) >> 1) + candidates.targets
-        for record, groups, weights in (
+        lessons = (
             (self._cells, candidates.cells, possible),
             (self._ages, candidates.ages, candidates.by_cell),
             (self._nodes, slots, candidates.by_age),
-        ):
+        )
+        for record, groups, weights in lessons[: 1 if self.is_blank else None]:
             expected = np.bincount(groups, weights, len(record.expected))
             record.add(groups[taken], expected * (changes / expected.sum() if changes else 0))
 

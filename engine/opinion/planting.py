@@ -10,10 +10,11 @@ from hopscope.engine.opinion import draws
 from hopscope.engine.opinion.alarms import WARM_UP
 from hopscope.engine.opinion.history import History
 
-__all__ = ["KINDS", "misplace", "plant", "schedule"]
+__all__ = ["KINDS", "comparable", "misplace", "plant", "schedule"]
 
 KINDS = ("scattered", "local", "burst")
 MOVED_SHARE = 0.3
+FEWEST_CHANGES = 10
 
 
 def schedule(
@@ -69,16 +70,14 @@ def misplace(
     return undone, moved
 
 
-def plant(
-    history: History, kinds: Sequence[str] = KINDS, *, share: float = 0.1, fewest: int = 10, seed: int = 0
-) -> History:
-    """A recorded series with anomalies in `share` of its steps that have at least `fewest` changes.
+def plant(history: History, kinds: Sequence[str] = KINDS, *, share: float = 0.1, seed: int = 0) -> History:
+    """A recorded series with anomalies in `share` of its steps that have at least 10 changes.
 
     A burst doubles the changes, at random nodes. Only the anomalous time's state is altered, so the step after
-    it, back to the record, is disturbed too: leave that one out when measuring.
+    it, back to the record, is disturbed too: see `comparable`.
     """
     random, states = draws.generator(seed), history.states.copy()
-    rows = 1 + np.flatnonzero(history.changes >= fewest)
+    rows = 1 + np.flatnonzero(history.changes >= FEWEST_CHANGES)
     planted = {}
     for row, kind in sorted(schedule(rows, kinds, share, random).items()):
         before, after = states[row - 1], states[row]
@@ -95,3 +94,8 @@ def plant(
         if len(nodes):
             planted[row] = (kind, nodes)
     return replace(history, states=states, planted=planted)
+
+
+def comparable(planted: History) -> np.ndarray:
+    """The steps on which to measure a detector after `plant`: busy enough, and not the return from an anomaly."""
+    return (planted.changes >= FEWEST_CHANGES) & ~np.r_[False, planted.anomalous[:-1]]

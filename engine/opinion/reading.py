@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from hopscope.engine import cache
 from hopscope.engine.errors import InputError
 from hopscope.engine.opinion.coding import Coding
 from hopscope.engine.opinion.history import MISSING, History, carry, check_size
@@ -37,6 +39,12 @@ class Observations:
     """Times × nodes: an index into `values`, or −1 where the file has nothing."""
     values: list[str]
     notes: tuple[str, ...]
+
+    @cached_property
+    def identity(self) -> str:
+        return cache.digest(
+            self.source, self.times.tolist(), self.nodes.tolist(), self.codes, self.values, self.notes
+        )
 
 
 def read(
@@ -71,6 +79,9 @@ def observations(table: Table, network: Network, shape: Shape, never: object = N
     if not table.has_header and len(table.columns) > 3:
         table, shape = _named(table, network, shape)
     shape = shape.completed(table, network)
+    if not table.has_header:
+        roles = ", ".join(f"{column} as the {role}" for column, role in shape.roles.items())
+        table = replace(table, notes=(*table.notes, f"{table.name} has no header. Read {roles}."))
     if shape.kind == "adoption":
         return _adoptions(table, shape, never)
     return _long(table, shape) if shape.kind == "long" else _wide(table, shape)

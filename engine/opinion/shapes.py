@@ -47,12 +47,7 @@ class Shape:
             raise InputError(f"{table.name} has no rows of states.")
         time, node, state = (name and table.require(name) for name in (self.time, self.node, self.state))
         known = loosely(network.labels).unique()
-        fits = {
-            column: _overlap(pd.Index(table.labels(column, empty_ok=True).unique()), known)
-            + 0.5 * (column == table.find(*_NODE))
-            - 0.5 * (column in (time, table.find(*_TIME)))
-            for column in table.columns[: 12 if len(table.columns) <= 12 else 3]
-        }
+        fits = _fits(table, known, time)
         kind, chosen = self.kind or (node and state and "long") or None, node
         node = node or max(fits, key=fits.__getitem__)
         if kind is None and not chosen:
@@ -69,10 +64,9 @@ class Shape:
                 )
             kind = "times" if across > fits[node] else None
         if kind == "times":
-            first = table.columns[0]
-            strangers = [name for name in table.columns[:3] if name not in network.labels]
-            time = time or (table.find(*_TIME) if table.find(*_TIME) in strangers else None)
-            return Shape(kind, time or (None if loosely(pd.Index([first]))[0] in known else first))
+            ends = pd.Index([*table.columns[:3], table.columns[-1]]).unique()  # Parquet puts an index last
+            others = replace(table, data=table.data[ends[~loosely(ends).isin(known)]])
+            return Shape(kind, time or others.find(*_TIME, "index") or others.find(table.columns[0]))
 
         rest = replace(table, data=table.data.drop(columns=node))
         if not rest.columns:
@@ -90,6 +84,24 @@ class Shape:
                 f"Say which columns of {table.name} hold the time and the state: {listing(rest.columns)}."
             )
         return Shape(kind, time or spare[0], node, state or spare[-1])
+
+
+def _fits(table: Table, known: pd.Index, time: str | None) -> dict[str, float]:
+    """How much each likely column looks like the one that holds the nodes."""
+    columns = table.columns if len(table.columns) <= 12 else [*table.columns[:3], table.columns[-1]]
+    few = replace(table, data=table.data[columns])
+    fits = {}
+    for column in columns:
+        cells = pd.Index(few.labels(column, empty_ok=True).unique())
+        only_states = len(known) > 3 and cells.isin(["-1", "0", "1", ""]).all()
+        fits[column] = 0.0 if only_states else _overlap(cells, known)
+    if named := few.find(*_NODE):
+        fits[named] += 0.5
+    elif not table.has_header and len(columns) == 3 and fits[columns[1]]:
+        fits[columns[1]] += 0.5  # time, node, state
+    if (named := time or few.find(*_TIME)) in fits:
+        fits[str(named)] -= 1
+    return fits
 
 
 def _kind_by_rows(rest: Table, nodes: pd.Series, has_time: bool, has_state: bool) -> str:

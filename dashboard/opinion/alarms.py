@@ -1,0 +1,162 @@
+"""The monitor's tab: a timeline of scores, and one step up close."""
+
+import threading
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from hopscope.dashboard.opinion import figures
+from hopscope.dashboard.widgets import chart, download, kept, plain, progress_bar, table
+from hopscope.engine.opinion import History, Monitor, monitoring, pictures
+from hopscope.engine.progress import Progress
+from hopscope.engine.reading.spreadsheet import to_csv
+
+__all__ = ["choose_rate", "judged", "selected_nodes", "show", "steps_of"]
+
+_RATES = (0.005, 0.01, 0.02, 0.05, 0.1)
+_RATE, _STEP = "opinions.rate", "opinions.step"
+
+
+@dataclass
+class _Slot:
+    monitor: Monitor | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+@st.cache_resource(max_entries=8, ttl="1h", show_spinner=False)
+def _slot(network: str, start: bytes, names: tuple[str, ...], rate: float) -> _Slot:
+    return _Slot()
+
+
+def judged(history: History, rate: float, progress: Progress) -> pd.DataFrame:
+    """The monitor's table. A series that has only grown since the last call costs only its new steps."""
+    slot = _slot(history.network.identity, history.states[:2].tobytes(), history.state_names, rate)
+    with slot.lock:
+        if slot.monitor is None or not slot.monitor.continues(history):
+            slot.monitor = Monitor(history.network, rate, history.state_names)
+        slot.monitor.catch_up(history, progress)
+        return slot.monitor.table()
+
+
+def choose_rate() -> None:
+    st.session_state.setdefault(_RATE, 0.05)
+    st.sidebar.select_slider(
+        "False alarm rate",
+        _RATES,
+        format_func=lambda rate: f"{rate * 100:g}%",
+        help="The share of ordinary steps that may raise an alarm. A lower rate takes longer to calibrate.",
+        **kept(_RATE),
+    )
+
+
+def steps_of(history: History) -> pd.DataFrame:
+    with progress_bar() as progress:
+        return judged(history, st.session_state[_RATE], progress)
+
+
+def _selected_row(history: History, steps: pd.DataFrame) -> int:
+    """The step that the visitor chose, or else the strongest alarm."""
+    times = [str(time) for time in history.times]
+    if st.session_state.get(_STEP) in times[1:]:
+        return times.index(st.session_state[_STEP])
+    return 1 + int(np.lexsort((-steps["score"], steps["reason"] == "none", ~steps["alarm"]))[0])
+
+
+def selected_nodes(history: History) -> np.ndarray:
+    steps = steps_of(history)
+    return history.network.positions_of(steps["nodes"].iloc[_selected_row(history, steps) - 1])
+
+
+def show(history: History) -> None:
+    steps = steps_of(history)
+    times, row = [str(time) for time in history.times], _selected_row(history, steps)
+    st.session_state[_STEP] = times[row]
+    is_ranking = bool(steps["calibrating"].all())
+    st.write(plain(monitoring.summary(steps, st.session_state[_RATE])), "Click a step to see why.")
+
+    def clicked() -> None:
+        if points := st.session_state["opinions:timeline"]["selection"]["points"]:
+            st.session_state[_STEP] = times[min(max(int(points[0]["x"]), 1), len(times) - 1)]
+
+    chart(
+        figures.timeline(history, steps, row),
+        key="opinions:timeline",
+        on_select=clicked,
+        selection_mode="points",
+    )
+    _step_chooser(times, steps, row, is_ranking)
+    nodes = history.network.positions_of(steps["nodes"].iloc[row - 1])
+    _before_and_after(history, row, nodes)
+    left, right = st.columns([2, 3])
+    with left:
+        st.subheader("Nodes behind this step")
+        names = np.array(history.state_names)
+        before, after = (names[history.states[at, nodes] + 1] for at in (row - 1, row))
+        rows = pd.DataFrame(
+            {"node": [history.name_of(node) for node in nodes], "before": before, "after": after}
+        )
+        table(rows, "nodes", key="opinions:nodes", height=250)
+    with right:
+        _listing(steps, is_ranking)
+
+
+def _step_chooser(times: list[str], steps: pd.DataFrame, row: int, is_ranking: bool) -> None:
+    stops = 1 + np.flatnonzero(steps["alarm"] | (not steps["alarm"].any()))
+    noun, step = "alarm" if steps["alarm"].any() else "step", steps.iloc[row - 1]
+
+    def jump(label: str, icon: str, targets: np.ndarray) -> None:
+        chosen = {_STEP: times[targets[0]]} if len(targets) else {}
+        st.button(
+            "",
+            icon=icon,
+            help=f"{label} {noun}",
+            key=f"opinions:{label}",
+            disabled=not chosen,
+            on_click=st.session_state.update,
+            args=(chosen,),
+        )
+
+    choosing, saying = st.columns([1, 3], vertical_alignment="center")
+    with choosing, st.container(horizontal=True, wrap=False, gap="xsmall"):
+        jump("Previous", ":material/chevron_left:", stops[stops < row][::-1])
+        st.selectbox("Step", times[1:], label_visibility="collapsed", **kept(_STEP))
+        jump("Next", ":material/chevron_right:", stops[stops > row])
+    if is_ranking:
+        verdict = f"Ranked {int((steps['score'] > step['score']).sum()) + 1} of {len(steps)}."
+    elif step["calibrating"]:
+        verdict = "Still calibrating."
+    else:
+        verdict = f"{':red[Alarm]' if step['alarm'] else 'No alarm'} (p = {step['p_value']:.2g})."
+    saying.markdown(f"**{verdict}** {plain(step['explanation'])}")
+
+
+def _before_and_after(history: History, row: int, nodes: np.ndarray) -> None:
+    changed = np.flatnonzero(history.states[row - 1] != history.states[row])
+    drawn = pictures.drawing(history.network, nodes if len(nodes) else changed)
+    for column, at, title in zip(st.columns(2), (row - 1, row), ("Before", "After"), strict=True):
+        with column:
+            figure = figures.network(history, drawn, history.states[at], changed, nodes, "behind the score")
+            chart(figures.titled(figure, f"{title}: {history.times[at]}"), key=f"opinions:{title}")
+    st.caption(f"Larger dots changed in this step. {drawn.extent(history.network)}")
+
+
+def _listing(steps: pd.DataFrame, is_ranking: bool) -> None:
+    st.subheader("Ranking" if is_ranking else "Alarms")
+    rows = steps.sort_values("score", ascending=False) if is_ranking else steps[steps["alarm"]]
+    columns = ["score", *([] if is_ranking else ["p_value"]), "reason", "changes", "explanation"]
+    formats = {
+        "score": st.column_config.NumberColumn(format="%.1f"),
+        "p_value": st.column_config.NumberColumn("p", format="%.3f"),
+    }
+    st.dataframe(rows[columns].rename(index=str), height=250, column_config=formats)
+    with st.container(horizontal=True):
+        for label, name, part in (("CSV", "alarms", rows), ("Every step", "steps", steps)):
+            download(
+                label,
+                f"{name}.csv",
+                lambda part=part: to_csv(monitoring.flat(part)),
+                key=f"opinions:{name}",
+                type="tertiary",
+            )

@@ -1,0 +1,145 @@
+"""The tabs that compare distances, and detectors."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from hopscope.dashboard.opinion import alarms, figures
+from hopscope.dashboard.widgets import chart, download, kept, progress_bar, table
+from hopscope.engine import opinion
+from hopscope.engine.errors import InputError
+from hopscope.engine.opinion import History, comparing, planting
+from hopscope.engine.opinion.detectors import LAGS
+from hopscope.engine.reading.spreadsheet import to_csv
+
+__all__ = ["detectors", "distances"]
+
+_TITLES = {key: measure.title for key, measure in opinion.MEASURES.items() if key != "lp"}
+_ASK_SECONDS, _MOST_SECONDS = 15, 900
+_DEFAULT = "Default monitor"
+
+
+def _agreed(history: History, measure: str, pairs: int) -> bool:
+    """Whether to go ahead. Long work waits for a click, and very long work belongs on the command line."""
+    seconds, title = comparing.seconds_for(history.network, measure, pairs), _TITLES[measure]
+    work, asked = f"{history.key} {measure} {pairs}", st.session_state.get("opinions.agreed", [])
+    if seconds > _MOST_SECONDS:
+        st.info(
+            f"{title} would take about {seconds / 60:,.0f} minutes here. Run `hopscope opinions distance` instead, "
+            "which can use every core or a cluster."
+        )
+    elif seconds > _ASK_SECONDS and work not in asked:
+        agreed = {"opinions.agreed": [*asked[-9:], work]}
+        label = f"Compute {title} (about {round(seconds, -1):,.0f} seconds)"
+        st.button(label, key=f"opinions:{work}", on_click=st.session_state.update, args=(agreed,))
+    else:
+        return True
+    return False
+
+
+def distances(history: History) -> None:
+    st.session_state.setdefault("opinions.measures", ["hamming", "snd"])
+    st.write(
+        "How far each state is from the one before. Hamming counts the changes; SND also weighs where they fell, "
+        "and is high when opinions jump to nodes that no ally could easily reach."
+    )
+    chosen = st.multiselect(
+        "Distances", list(_TITLES), format_func=_TITLES.__getitem__, **kept("opinions.measures")
+    )
+    ready = [measure for measure in chosen if _agreed(history, measure, len(history.changes))]
+    if not ready:
+        return
+    with progress_bar() as progress:
+        values = pd.DataFrame(
+            {_TITLES[key]: opinion.step_distances(history, measure=key, progress=progress) for key in ready}
+        )
+    relative = {str(name): column.to_numpy() / (column.mean() or 1) for name, column in values.items()}
+    chart(figures.lines(history, relative, "Distance ÷ its own mean"), key="opinions:distances")
+    if history.planted:
+        st.caption("Dotted rules mark the planted anomalies.")
+    table(values.rename(index=str).reset_index(), "distances", key="opinions:distance table", height=220)
+
+    if st.toggle(f"Compare every pair of times by {_TITLES[ready[0]]}", **kept("opinions.matrix")):
+        count = len(history.states)
+        if _agreed(history, ready[0], count * (count - 1) // 2):
+            with progress_bar() as progress:
+                square = opinion.distance_matrix(history, measure=ready[0], progress=progress)
+            chart(figures.matrix(square, _TITLES[ready[0]]), key="opinions:matrix")
+            download(
+                "CSV",
+                "matrix.csv",
+                lambda: to_csv(square.reset_index()),
+                key="opinions:matrix csv",
+                type="tertiary",
+            )
+
+
+def detectors(history: History) -> None:
+    sentence = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        measure = st.selectbox(
+            "Distance", list(_TITLES), format_func=_TITLES.__getitem__, width=220, **kept("opinions.measure")
+        )
+        history, anomalous, usable = _known_anomalies(history)
+    if not _agreed(history, measure, (LAGS + 1) * len(history.changes)):
+        return
+    results = {_DEFAULT: alarms.steps_of(history)}
+    known = [history.times[row + 1] for row in np.flatnonzero(anomalous)]
+    with progress_bar() as progress:
+        for key, title in opinion.DETECTORS.items():
+            if key != "svm" or min(len(known), len(anomalous) - len(known)) >= 3:
+                rate = st.session_state["opinions.rate"]
+                results[title] = opinion.detect(
+                    history, None, key, measure, false_alarm_rate=rate, anomalies=known, progress=progress
+                )
+
+    if not known:
+        sentence.write(
+            "Each detector's score for each step, on a common scale. To see which detector is right, name the "
+            "anomalies that you know of, or plant some."
+        )
+        scores = pd.DataFrame({title: result["score"] for title, result in results.items()})
+        scaled = {
+            str(name): ((column - column.mean()) / (column.std() or 1)).to_numpy()
+            for name, column in scores.items()
+        }
+        chart(figures.lines(history, scaled, "Score, in standard deviations"), key="opinions:scores")
+        table(scores.rename(index=str).reset_index(), "scores", key="opinions:score table", height=220)
+        return
+    sentence.write(
+        f"How many of the {len(known)} known anomalies each detector catches, for each share of false alarms. "
+        "The nearer a curve is to the top left, the better."
+    )
+    curves = {
+        title: opinion.roc(result["score"][usable], anomalous[usable]) for title, result in results.items()
+    }
+    left, right = st.columns([3, 2])
+    with left:
+        chart(figures.curves({title: curve[0] for title, curve in curves.items()}), key="opinions:roc")
+    with right:
+        rows = pd.DataFrame(
+            [(title, *curve[1:]) for title, curve in curves.items()],
+            columns=["detector", "AUC", "caught at 5%"],
+        )
+        formats = {
+            "AUC": st.column_config.NumberColumn(format="%.2f"),
+            "caught at 5%": st.column_config.NumberColumn(format="percent"),
+        }
+        table(rows.round(2), "detectors", key="opinions:detector table", column_config=formats)
+
+
+def _known_anomalies(history: History) -> tuple[History, np.ndarray, np.ndarray]:
+    """The series to test on, its anomalous steps, and the steps that make a fair comparison."""
+    usable = np.ones(len(history.changes), dtype=bool)
+    if history.planted:
+        return history, history.anomalous, usable
+    if st.toggle("Plant anomalies in a copy", **kept("opinions.plant")):
+        copy = opinion.plant(history, share=0.15)
+        if not copy.planted:
+            raise InputError(
+                "Planting an anomaly needs a step with at least 10 changes, and this series has none."
+            )
+        return copy, copy.anomalous, planting.comparable(copy)
+    times = [str(time) for time in history.times[1:]]
+    known = st.multiselect("Known anomalies", times, placeholder="Their times", **kept("opinions.known"))
+    return history, history.anomalous_at(known), usable

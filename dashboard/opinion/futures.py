@@ -1,0 +1,186 @@
+"""The tabs that look ahead or play: the player, forecasts and simulations."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from hopscope.dashboard import player
+from hopscope.dashboard.opinion import alarms, figures, source
+from hopscope.dashboard.widgets import chart, download, kept, plain, progress_bar, table
+from hopscope.engine import opinion
+from hopscope.engine.opinion import Forecast, History, forecasting, pictures, planting
+from hopscope.engine.reading.spreadsheet import to_csv
+
+__all__ = ["forecast", "play", "simulate"]
+
+_SHOWS = {"history": "What happened", "forecast": "Possible futures"}
+
+
+def _forecast(history: History) -> Forecast:
+    method = st.session_state.setdefault("opinions.method", "placement")
+    horizon = st.session_state.setdefault("opinions.horizon", 5 if len(history.states) > 20 else 1)
+    with progress_bar() as progress:
+        return opinion.forecast(history, method=method, horizon=horizon, progress=progress)
+
+
+def _steps(count: int) -> str:
+    return f"{count} step{'s' * (count > 1)}"
+
+
+def play(history: History) -> None:
+    st.session_state.setdefault("opinions.playing", "history")
+    choosing, saying = st.columns([1, 2], vertical_alignment="center")
+    shown = choosing.segmented_control(
+        "Play",
+        list(_SHOWS),
+        format_func=_SHOWS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **kept("opinions.playing"),
+    )
+    if shown == "forecast":
+        ahead = _forecast(history)
+        scene = pictures.forecast_scene(ahead)
+        sentence = (
+            f"Each frame is one possible future, {_steps(ahead.horizon)} after {plain(history.times[-1])}. "
+            "Large nodes that flicker could go either way."
+        )
+    else:
+        scene = pictures.history_scene(history, alarms.selected_nodes(history))
+        sentence = "Each frame is one time, and each node has the colour of its state."
+    if len(scene.labels) < len(history.network):
+        around = "the nodes likeliest to change" if shown == "forecast" else "the step chosen in the monitor"
+        sentence += f" Shown: {len(scene.labels):,} of {len(history.network):,} nodes, around {around}."
+    saying.write(sentence)
+    player.show(scene, pictures.PLAYER, key=f"opinions:player {shown}", remember="opinions.player")
+
+
+def forecast(history: History) -> None:
+    ahead = _forecast(history)
+    changes = (ahead.futures != history.states[-1]).sum(axis=1)
+    low, middle, high = np.percentile(changes, [5, 50, 95])
+    st.write(
+        f"In {_steps(ahead.horizon)}, about **{middle:,.0f} nodes** will be in another state than now "
+        f"({low:,.0f} to {high:,.0f} in nine futures out of ten)."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        titles = opinion.FORECASTS
+        method = st.selectbox(
+            "Method", list(titles), format_func=titles.__getitem__, width=220, **kept("opinions.method")
+        )
+        st.number_input("Steps ahead", 1, forecasting.MAX_HORIZON, width=140, **kept("opinions.horizon"))
+        opened = {"opinions.tab": "Play", "opinions.playing": "forecast"}
+        st.button(
+            "Watch the futures",
+            icon=":material/play_arrow:",
+            type="primary",
+            on_click=st.session_state.update,
+            args=(opened,),
+        )
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        chart(figures.holders(history, ahead), key="opinions:forecast")
+    with right:
+        _backtest(history, ahead.horizon, method)
+    st.subheader("Likeliest to change")
+    rows = ahead.table().assign(node=[history.name_of(node) for node in range(len(history.network))])
+    rows = rows.sort_values("p_change", ascending=False, kind="stable")
+    rows["now"] = np.array(history.state_names)[rows["now"] + 1]
+    titles = {
+        "p_change": "changes",
+        **dict(zip(("p_against", "p_neutral", "p_for"), history.state_names, strict=True)),
+    }
+    formats: dict[str, Any] = {
+        column: st.column_config.ProgressColumn(title, format="percent", min_value=0, max_value=1)
+        if rows[column].any()
+        else None
+        for column, title in titles.items()
+    }
+    st.dataframe(rows.head(1000), hide_index=True, height=250, column_config=formats)
+    download(
+        "CSV of every node",
+        "forecast.csv",
+        lambda: to_csv(ahead.table()),
+        key="opinions:chances",
+        type="tertiary",
+    )
+
+
+def _backtest(history: History, horizon: int, method: str) -> None:
+    if not forecasting.can_backtest(history, horizon):
+        st.warning("The series is too short to test a forecast this far ahead.")
+        return
+    with progress_bar() as progress:
+        tested = opinion.backtest(history, horizon=horizon, progress=progress)
+    (st.success if forecasting.wins(tested, method) else st.warning)(forecasting.verdict(tested, method))
+    formats = {
+        "brier": st.column_config.NumberColumn(
+            "error", format="%.3f", help="The Brier score of the chances."
+        ),
+        "wrong": st.column_config.NumberColumn(
+            "nodes wrong", format="%.0f", help="Going by each node's likeliest state."
+        ),
+        "skill": None,
+        "origins": None,
+    }
+    rows = tested.replace({"method": {"nothing changes": "Nothing changes", **opinion.FORECASTS}})
+    table(rows, "backtest", key="opinions:backtest", column_config=formats)
+
+
+def simulate(history: History) -> None:
+    controls, result = st.columns([1, 2], gap="medium")
+    with controls:
+        settings = _simulation_settings()
+    run = source.simulated(history.network, settings)
+    with result:
+        st.write(
+            f"{opinion.MODELS[settings['model']].description} "
+            f"Simulated on this network, that makes about {run.changes.mean():,.0f} changes a step."
+        )
+        chart(figures.holders(run), key="opinions:simulation")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            opened = {source.SIMULATION: settings, "opinions.tab": "Monitor", "opinions.step": None}
+            st.button("Monitor this run", type="primary", on_click=st.session_state.update, args=(opened,))
+            download(
+                "States",
+                "simulated-states.csv",
+                lambda: to_csv(run.by_node()),
+                key="opinions:run",
+                type="tertiary",
+            )
+            download(
+                "Anomalies",
+                "simulated-anomalies.csv",
+                lambda: to_csv(run.planted_table()),
+                key="opinions:truth",
+                type="tertiary",
+            )
+
+
+def _simulation_settings() -> dict[str, Any]:
+    models = opinion.MODELS
+    model = st.selectbox(
+        "Model", list(models), format_func=lambda key: models[key].title, **kept("opinions.model")
+    )
+    st.session_state.setdefault("opinions.steps", 200)
+    settings: dict[str, Any] = {
+        "model": model,
+        "steps": st.number_input("Steps", 1, 2000, step=50, **kept("opinions.steps")),
+    }
+    settings["anomalies"] = st.pills(
+        "Plant anomalies",
+        planting.KINDS,
+        selection_mode="multi",
+        help="In a tenth of the steps. Scattered moves 30% of the changes to random nodes, local moves them into "
+        "one community, and a burst doubles the pace.",
+        **kept("opinions.anomalies"),
+    )
+    with st.expander("Parameters"):
+        for name, parameter in models[model].parameters.items():
+            st.session_state.setdefault(key := f"opinions.{model}.{name}", parameter.default)
+            settings[name] = st.slider(
+                name.capitalize(), 0.0, float(parameter.most), step=0.01, help=parameter.meaning, **kept(key)
+            )
+        settings["seed"] = st.number_input("Random seed", 0, 10**6, **kept("opinions.seed"))
+    return settings

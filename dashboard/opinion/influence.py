@@ -1,0 +1,122 @@
+"""The tabs about who matters: the best seeds, and each node's weight in the long run."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from hopscope.dashboard.opinion import figures
+from hopscope.dashboard.widgets import chart, download, kept, plain, progress_bar, table
+from hopscope.engine import opinion
+from hopscope.engine.opinion import History, pictures
+from hopscope.engine.opinion.longrun import LongRun
+from hopscope.engine.reading.spreadsheet import to_csv
+
+__all__ = ["long_run", "seeds"]
+
+
+def seeds(history: History) -> None:
+    network, sentence = history.network, st.container()
+    st.session_state.setdefault("opinions.seeds", min(10, max(len(network) // 4, 1)))
+    st.session_state.setdefault("opinions.probability", 0.1)
+    probability, rivals = 0.1, []
+    with st.container(horizontal=True):
+        model = st.selectbox(
+            "Spreading by",
+            opinion.SEED_MODELS,
+            format_func=lambda key: opinion.MODELS[key].title,
+            width=240,
+            **kept("opinions.seed_model"),
+        )
+        count = st.number_input("Seeds", 1, 50, width=130, **kept("opinions.seeds"))
+        if model not in ("threshold", "voter"):
+            probability = st.number_input(
+                "Chance per edge", 0.0, 1.0, step=0.05, width=150, **kept("opinions.probability")
+            )
+        if model.startswith("polar"):
+            typed = st.text_input(
+                "The rival's seeds",
+                placeholder="The best connected",
+                help="Node ids, with commas between them.",
+                width=240,
+                **kept("opinions.rivals"),
+            )
+            best_connected = network.labels[
+                np.argsort(-np.diff(network.outgoing.starts), kind="stable")[:count]
+            ]
+            rivals = [name.strip() for name in typed.split(",") if name.strip()] or best_connected.tolist()
+    with progress_bar() as progress:
+        chosen = opinion.seeds(
+            network, count, model, probability=probability, rivals=rivals, progress=progress
+        )
+    sentence.write(
+        f"Win over the {count} ringed nodes first, and an opinion can be expected to reach "
+        f"**{chosen['spread'].iloc[-1]:,.0f} of {len(network):,} nodes**."
+    )
+    nodes, opposed = network.positions_of(chosen["node"]), network.positions_of(rivals)
+    state = np.zeros(len(network), dtype=np.int8)
+    state[nodes], state[opposed] = 1, -1
+    left, right = st.columns(2)
+    with left:
+        drawn, roles = (
+            pictures.drawing(network, nodes),
+            replace(history, state_names=("rival", "other", "seed")),
+        )
+        chart(figures.network(roles, drawn, state, opposed, nodes, None), key="opinions:seed map")
+        st.caption(drawn.extent(network))
+    with right:
+        chart(figures.spread(chosen), key="opinions:spread")
+    table(
+        chosen.assign(node=[history.name_of(node) for node in nodes]).round(1),
+        "seeds",
+        key="opinions:seed table",
+    )
+
+
+def long_run(history: History) -> None:
+    limit, threshold = _limits(history.key, history)
+    if limit.consensus:
+        st.write("If everyone keeps averaging or copying their neighbours from here, they end up agreeing.")
+    else:
+        st.write(
+            f"There need be no consensus: {limit.groups:,} groups listen to nobody outside, and each settles on its "
+            "own opinion. These are averages over all nodes."
+        )
+    with st.container(horizontal=True):
+        title = "DeGroot consensus" if limit.consensus else "DeGroot final mean"
+        scale = f"From −1 ({history.state_names[0]}) to +1 ({history.state_names[2]})."
+        st.metric(title, f"{limit.value:+.2f}", help=plain(scale), border=True)
+        for side, odds in limit.odds.items():
+            if odds:
+                name = plain(history.state_names[side + 1])
+                label = f"“{name}” wins" if limit.consensus else f"Ends as “{name}”"
+                st.metric(
+                    label, f"{odds:.1%}", help="In the voter model, with no stubborn nodes.", border=True
+                )
+        meaning = "An outbreak dies out while infection ÷ recovery is below this."
+        st.metric(
+            "Epidemic threshold",
+            f"{threshold:.3g}" if threshold < np.inf else "none",
+            help=meaning,
+            border=True,
+        )
+    st.subheader("Whose opinion counts most")
+    names = [history.name_of(node) for node in range(len(history.network))]
+    rows = pd.DataFrame({"node": names, "weight": limit.weights.to_numpy()}).sort_values(
+        "weight", ascending=False
+    )
+    bar = st.column_config.ProgressColumn(
+        "weight in the outcome", format="%.4f", min_value=0, max_value=float(rows["weight"].max())
+    )
+    st.dataframe(rows.head(1000), hide_index=True, height=300, column_config={"weight": bar})
+    download(
+        "CSV of every node", "weights.csv", lambda: to_csv(rows), key="opinions:weights", type="tertiary"
+    )
+
+
+@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Solving…")
+def _limits(key: str, _history: History) -> tuple[LongRun, float]:
+    return opinion.long_run(_history.network, _history.states[-1]), opinion.epidemic_threshold(
+        _history.network
+    )

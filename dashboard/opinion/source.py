@@ -1,0 +1,241 @@
+"""Where the page's series comes from: a data set, uploads, a growing file, or a simulation on any of them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from hopscope.dashboard import access, picker
+from hopscope.dashboard.widgets import kept, plain
+from hopscope.engine import opinion
+from hopscope.engine.opinion import History, Network, network_files, reading, shapes
+from hopscope.engine.opinion.coding import Coding, UnknownStates
+from hopscope.engine.opinion.following import GrowingFile
+from hopscope.engine.reading.numbers import is_missing
+from hopscope.engine.reading.tables import Table
+
+__all__ = ["SIMULATION", "choose", "dataset", "in_place_of", "simulated"]
+
+SIMULATION = "opinions.simulation"
+_DIRECTIONS = ("Both ways", "From source to target", "From target to source")
+_STATES = {"−1": -1, "0": 0, "+1": 1}
+_MOST_LABELS = 12
+
+
+def choose() -> History | None:
+    """The chosen series, or None while files are missing."""
+    with st.sidebar:
+        chosen = picker.dataset("opinions", opinion.DATASETS)
+    with st.spinner("Opening the data…"):
+        history = dataset(chosen.key) if chosen else None
+    history = history or _own_files()
+    for note in history.notes if history else ():
+        st.sidebar.info(plain(note))
+    return history
+
+
+@st.cache_resource(max_entries=3, show_spinner=False)
+def dataset(key: str) -> History:
+    return next(choice for choice in opinion.DATASETS if choice.key == key).load()
+
+
+@st.cache_resource(
+    max_entries=3, ttl="1h", show_spinner="Simulating…", hash_funcs={Network: lambda n: n.identity}
+)
+def simulated(network: Network, settings: dict[str, Any]) -> History:
+    return opinion.simulate(network, **settings)
+
+
+def in_place_of(history: History) -> History:
+    """The simulation that the visitor chose to look at instead of `history`, if there is one."""
+    if not (settings := st.session_state.get(SIMULATION)):
+        return history
+    run = simulated(history.network, settings)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.badge(
+            f"Simulated: {opinion.MODELS[settings['model']].title}", icon=":material/science:", color="orange"
+        )
+        st.button("Back to the data", type="tertiary", on_click=st.session_state.pop, args=(SIMULATION, None))
+    return run
+
+
+def _own_files() -> History | None:
+    with st.sidebar:
+        network_file = picker.files(
+            "opinions.network", "Network", help="An edge list or an adjacency matrix."
+        )
+        state_files = picker.files(
+            "opinions.states", "States over time", several=True, help="Add further files to append new steps."
+        )
+        options = st.expander("How to read them")
+    with options:
+        direction = st.selectbox("Influence runs", _DIRECTIONS, **kept("opinions.direction"))
+        growing = _growing_path()
+    if not network_file or not (state_files or growing):
+        st.info(
+            "Add two files in the sidebar. The **network** is an edge list or an adjacency matrix. The **states** "
+            "are a table of times by nodes (or nodes by times), rows of time, node and state, or each node's time "
+            "of adoption.",
+            icon=":material/upload_file:",
+        )
+        return None
+
+    edge_table, network, roles = _network(network_file[0], direction)
+    previews = st.expander("What was read from the files")
+    with previews:
+        picker.preview(edge_table, roles)
+    with options:
+        kinds = {"": "Work it out", **shapes.SHAPES}
+        kind = st.selectbox(
+            "The states are", list(kinds), format_func=kinds.__getitem__, **kept("opinions.shape")
+        )
+    if growing:
+        return _followed(growing, network, shapes.Shape(kind or None), options)
+
+    first = _table(state_files[0], network)
+    with options:
+        shape = shapes.Shape(kind or None, **_columns(first))
+    try:
+        shape = shape if not first.has_header else shape.completed(first, network)
+    finally:
+        with previews:
+            picker.preview(first, shape.roles)
+    never = ""
+    if _observations(state_files[0], network, shape, "").shape.kind == "adoption":
+        never = st.sidebar.text_input("The time that means “never adopted”", **kept("opinions.never"))
+    parts = [_observations(file, network, shape, never.strip()) for file in state_files]
+    coding = _coding(list(dict.fromkeys(value for part in parts for value in part.values)), options)
+    return _history(tuple(parts), network, coding)
+
+
+def _growing_path() -> str:
+    """Only the researcher may name a file on the server, so a shared view does not follow one."""
+    if not access.current().is_researcher:
+        return ""
+    return st.text_input(
+        "Follow a growing file of states",
+        placeholder="Its path on this server",
+        help="In place of uploaded states. New steps appear as another program writes them.",
+        **kept("opinions.follow"),
+    ).strip()
+
+
+def _columns(table: Table) -> dict[str, str | None]:
+    if len(table.columns) > 20:
+        return {}
+    return {
+        role: st.selectbox(
+            f"The {role} column",
+            table.columns,
+            index=None,
+            placeholder="Work it out",
+            **kept(f"opinions.{role}_column"),
+        )
+        for role in ("time", "node", "state")
+    }
+
+
+def _coding(values: list[str], options: Any) -> Coding:
+    """Values that speak for themselves need nothing. For others the choices stand open in the sidebar."""
+    text = pd.Series(values, dtype="str")
+    labels = sorted(text[~is_missing(text)])
+    try:
+        coded = Coding().apply(labels, "").states.tolist()
+        guesses, place = dict(zip(labels, coded, strict=True)), options
+    except UnknownStates:
+        guesses, place = {}, st.sidebar.container(border=True)
+        place.markdown("**Which values are which state?**")
+    with place:
+        numeric = text[~is_missing(text)].str.contains(r"^[^a-zA-Z]*\d").all()
+        if numeric and not guesses:
+            st.session_state.setdefault("opinions.above", 0.0)
+            above = st.number_input("+1 above", value=None, format="%g", **kept("opinions.above"))
+            below = st.number_input(
+                "−1 below", value=None, format="%g", placeholder="No such state", **kept("opinions.below")
+            )
+            st.caption(
+                "The file holds numbers other than −1, 0 and 1, so these thresholds turn them into states."
+            )
+            if above is not None or below is not None:
+                return Coding(above=above, below=below)
+        if len(labels) > _MOST_LABELS or (numeric and guesses):
+            return Coding()
+        mapping = {}
+        for label in labels:
+            key = f"opinions.map.{label}"
+            if label in guesses:
+                st.session_state.setdefault(key, list(_STATES)[guesses[label] + 1])
+            if state := st.segmented_control(plain(label), list(_STATES), **kept(key)):
+                mapping[label] = _STATES[state]
+    return Coding() if mapping == guesses else Coding(mapping)
+
+
+def _followed(path: str, network: Network, shape: shapes.Shape, options: Any) -> History | None:
+    seen: list[str] = st.session_state.setdefault("opinions:followed values", [])
+    coding = _coding(seen, options) if seen else Coding()
+
+    def read(snapshot: Path) -> History:
+        part = reading.observations(shapes.read_table(snapshot, network), network, shape)
+        is_first, seen[:] = not seen, part.values
+        if is_first and seen:
+            st.rerun()  # the choices of coding depend on the values
+        return reading.to_history([part], network, coding)
+
+    file = _per_session(
+        "opinions:followed",
+        (path, network.identity, shape, repr(coding)),
+        lambda: GrowingFile(Path(path).expanduser(), read),
+    )
+    history = file.latest()
+
+    @st.fragment(run_every=2)
+    def watch() -> None:
+        if file.has_changed():
+            st.rerun()
+
+    watch()
+    if history is None:
+        st.info("Waiting for the file's first steps.", icon=":material/hourglass:")
+    return history
+
+
+def _per_session(key: str, identity: Any, make: Callable[[], GrowingFile]) -> GrowingFile:
+    if st.session_state.get(key, (None,))[0] != identity:
+        st.session_state[key] = identity, make()
+    return st.session_state[key][1]
+
+
+def _kept_result(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Cached for the process. An upload's path changes with its content, and a network is told by its nodes too."""
+    hashes: dict[Any, Any] = {
+        Network: lambda network: network.identity,
+        reading.Observations: lambda part: part.identity,
+        Coding: repr,
+        shapes.Shape: repr,
+        type(Path()): str,
+    }
+    return st.cache_resource(function, max_entries=6, ttl="1h", show_spinner="Reading…", hash_funcs=hashes)
+
+
+@_kept_result
+def _network(path: Path, direction: str) -> tuple[Table, Network, dict[str, str]]:
+    table = network_files.read_edge_table(path)
+    network, roles = network_files.from_table(table, directed=direction != _DIRECTIONS[0])
+    return table, network.reversed() if direction == _DIRECTIONS[2] else network, roles
+
+
+@_kept_result
+def _table(path: Path, network: Network) -> Table:
+    return shapes.read_table(path, network)
+
+
+@_kept_result
+def _observations(path: Path, network: Network, shape: shapes.Shape, never: str) -> reading.Observations:
+    return reading.observations(_table(path, network), network, shape, never or None)
+
+
+@_kept_result
+def _history(parts: tuple[reading.Observations, ...], network: Network, coding: Coding) -> History:
+    return reading.to_history(parts, network, coding)

@@ -1,0 +1,48 @@
+"""Opinion dynamics: which steps did not spread the way the others did, and what comes next."""
+
+import streamlit as st
+
+from hopscope.dashboard.opinion import alarms, comparison, futures, influence, source
+from hopscope.dashboard.widgets import kept
+from hopscope.engine import opinion
+from hopscope.engine.errors import InputError
+from hopscope.engine.opinion import pictures
+from hopscope.engine.progress import silent
+
+TABS = {
+    "Monitor": alarms.show,
+    "Play": futures.play,
+    "Forecast": futures.forecast,
+    "Distances": comparison.distances,
+    "Detectors": comparison.detectors,
+    "Simulate": futures.simulate,
+    "Seeds": influence.seeds,
+    "Long run": influence.long_run,
+}
+_FOR_ONE_TIME = ("Simulate", "Seeds", "Long run")
+
+
+def render() -> None:
+    st.title("Opinions")
+    if (history := source.choose()) is None:
+        return
+    alarms.choose_rate()
+    st.session_state.setdefault("opinions.tab", "Monitor")
+    tab = st.segmented_control(
+        "View", list(TABS), required=True, label_visibility="collapsed", **kept("opinions.tab")
+    )
+    if tab != "Simulate":
+        history = source.in_place_of(history)
+    if len(history.states) < 2 and tab not in _FOR_ONE_TIME:
+        raise InputError("This needs states at two times or more, and there is only one.")
+    TABS[tab](history)
+
+
+def warm_up() -> None:
+    """Have the example ready, and then what its other tabs need."""
+    history = source.dataset(opinion.DATASETS[0].key)
+    alarms.judged(history, 0.05, silent)
+    pictures.history_scene(history, history.network.edges[0])
+    opinion.backtest(history)
+    opinion.seeds(history.network)
+    opinion.step_distances(history)

@@ -1,0 +1,112 @@
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from hopscope.commands.opinions import app
+from hopscope.engine import opinion
+
+COMMAND = [sys.executable, "-m", "hopscope", "opinions"]
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def printed(*arguments):
+    return pd.read_csv(io.StringIO(run(*arguments).stdout))
+
+
+def test_monitor_prints_each_alarm_as_json(saved, tmp_path):
+    history, edges, states = saved
+    alarms = [
+        json.loads(line)
+        for line in run("monitor", edges, states, "--out", tmp_path / "all.csv").stdout.splitlines()
+    ]
+    table = opinion.monitor(history)
+    assert alarms and [(int(alarm["time"]), alarm["nodes"]) for alarm in alarms] == list(
+        table["nodes"][table["alarm"]].items()
+    )
+    assert pd.read_csv(tmp_path / "all.csv")["score"].tolist() == pytest.approx(table["score"].tolist())
+
+
+def test_a_short_series_is_printed_as_a_ranking(saved):
+    history, edges, states = saved
+    history.to_pandas()[:5].to_csv(states)
+    result = run("monitor", edges, states)
+    assert [json.loads(line)["rank"] for line in result.stdout.splitlines()] == [1, 2, 3, 4]
+    assert "ranking" in result.stderr
+
+
+def test_following_a_growing_file_gives_the_same_alarms(saved):
+    _, edges, states = saved
+    expected, text = run("monitor", edges, states).stdout.splitlines(), states.read_text()
+    states.write_text(text[: len(text) // 2])
+    command = [*COMMAND, "monitor", edges, states, "--follow"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert "Following" in process.stderr.readline()
+            with states.open("a") as file:
+                file.write(text[len(text) // 2 :])
+            assert [process.stdout.readline().strip() for _ in expected] == expected
+        finally:
+            process.kill()
+
+
+def test_distances(saved):
+    history, edges, states = saved
+    assert (
+        printed("distance", edges, states, "--measure", "hamming")["hamming"].tolist()
+        == history.changes.tolist()
+    )
+    expected = opinion.distance(history.network, history.states[3], history.states[9])
+    assert printed("distance", edges, states, "--between", 3, 9)["snd"][0] == pytest.approx(expected)
+    assert printed("distance", edges, states, "--matrix", "--measure", "l2").shape == (91, 92)
+
+
+def test_a_simulation_reads_back(saved, tmp_path):
+    history, edges, _ = saved
+    out, truth = tmp_path / "run.csv", tmp_path / "truth.csv"
+    run(
+        "simulate",
+        edges,
+        "--model",
+        "sir",
+        "--set",
+        "infection=0.01",
+        "--anomaly",
+        "burst",
+        "--out",
+        out,
+        "--truth",
+        truth,
+    )
+    expected = opinion.simulate(history.network, "sir", anomalies="burst", infection=0.01)
+    assert (opinion.read(edges, out).states == expected.states).all()
+    assert pd.read_csv(truth)["time"].tolist() == sorted(expected.planted)
+
+
+def test_forecast_and_seeds(saved, tmp_path):
+    history, edges, states = saved
+    assert printed("forecast", edges, states)["p_for"].tolist() == pytest.approx(
+        opinion.forecast(history).table()["p_for"].tolist()
+    )
+    assert "nothing changes" in run("forecast", edges, states, "--out", tmp_path / "futures.html").stderr
+    assert "Possible futures" in (tmp_path / "futures.html").read_text(encoding="utf-8")
+    assert (
+        printed("seeds", edges, "-k", 3)["node"].astype(str).tolist()
+        == opinion.seeds(history.network, 3)["node"].tolist()
+    )
+
+
+def test_bad_input_is_one_line(saved):
+    _, edges, states = saved
+    states.write_text("time,1,2,3,4\n1,0,1,2,1\n2,0,1,1,1\n")
+    result = subprocess.run([*COMMAND, "monitor", edges, states], capture_output=True, text=True)
+    assert result.returncode == 2 and result.stderr.count("\n") == 1 and "--map" in result.stderr
