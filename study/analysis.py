@@ -2,15 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hopscope.study import inference
+from hopscope.study import effects, inference
 from hopscope.study.frozen import Frozen
 
 __all__ = ["Analysis"]
@@ -18,7 +16,6 @@ __all__ = ["Analysis"]
 ABSOLUTE_ERROR, WRONG = "absolute error (points)", "wrong choices (%)"
 _CELL = ["task", "block", "condition"]
 _INTERVAL = ["mean", "low", "high"]
-_EFFECT = ["comparison", "within", "task", "measure", "n", "difference", "low", "high", "p"]
 
 
 class Analysis:
@@ -36,13 +33,15 @@ class Analysis:
         kept = answers[answers.participant.isin(self.participants.participant) & ~answers.practice]
         self.answers = kept.rename(columns={"part": "block"})
         self.tasks = self.answers[self.answers.task.notna()]
+        orders: dict[str, list[Any]] = {
+            "task": [step.task for step in version.steps.values()],
+            "question": [question.id for step in version.steps.values() for question in step.questions],
+            "block": [step.part for step in version.steps.values()],
+            "condition": version.conditions,
+        }
         self._places = {
             name: {value: place for place, value in enumerate(dict.fromkeys(values))}
-            for name, values in {
-                "task": [step.task for step in version.steps.values()],
-                "block": [step.part for step in version.steps.values()],
-                "condition": version.conditions,
-            }.items()
+            for name, values in orders.items()
         }
 
     def flow(self) -> pd.DataFrame:
@@ -103,10 +102,10 @@ class Analysis:
         return self._ordered(table)
 
     def condition_effects(self) -> pd.DataFrame:
-        return self._effects(self._condition_pairs(), paired=self.version.design == "within")
+        return effects.of_conditions(self.errors, self.version)
 
     def tuning_effects(self) -> pd.DataFrame:
-        return self._effects(self._tuning_pairs(), paired=True)
+        return effects.of_tuning(self.errors, self.version)
 
     def relative_tuning(self) -> pd.DataFrame:
         """The paper's figure: the mean of each person's relative change in summed `emd_stacked`, in %."""
@@ -178,25 +177,7 @@ class Analysis:
         )
 
     def sample_sizes(self, share: float = 0.2, power: float = 0.8) -> pd.DataFrame:
-        """The participants needed to detect a change of `share` in each task's mean error."""
-        paired: dict[tuple[str, str], list[float]] = {}
-        within = self._condition_pairs() if self.version.design == "within" else ()
-        for (_, _, task, measure), first, second in (*within, *self._tuning_pairs()):
-            paired.setdefault((task, measure), []).append((first - second).var())
-        rows = []
-        for (task, measure), group in self.errors.groupby(["task", "measure"], sort=False):
-            change = share * group.error.mean()
-            spread = np.sqrt(group.groupby(["block", "condition"]).error.var().mean())
-            paired_spread = np.sqrt(pd.Series(paired.get((task, measure), []), dtype=float).mean())
-            needed = [
-                inference.sample_size(change, size, paired=is_paired, power=power) if size > 1e-9 else None
-                for size, is_paired in ((spread, False), (paired_spread, True))
-            ]
-            if group.participant.nunique() >= inference.FEWEST:
-                rows.append((task, measure, group.error.mean(), change, spread, *needed))
-        sizes = ["each group, between", "in all, within"]
-        table = pd.DataFrame(rows, columns=["task", "measure", "mean", "change", "sd", *sizes])
-        return table.astype(dict.fromkeys(sizes, "Int64")).dropna(axis="columns", how="all")
+        return effects.sample_sizes(self.errors, self.version, share, power)
 
     def questionnaire(self) -> pd.DataFrame:
         """How often each option was chosen, and the median of each number."""
@@ -222,50 +203,12 @@ class Analysis:
         ]
         return self._ordered(pd.DataFrame(rows, columns=[*keys, "n", *_INTERVAL]))
 
-    @cached_property
-    def _samples(self) -> dict[tuple[str, ...], pd.Series]:
-        groups = self.errors.set_index("participant").groupby([*_CELL, "measure"], sort=False)
-        return dict(iter(groups.error))
-
-    def _condition_pairs(self) -> Iterator[tuple[tuple[str, ...], pd.Series, pd.Series]]:
-        cells = dict.fromkeys((task, block, measure) for task, block, _, measure in self._samples)
-        for earlier, later in combinations(self.version.conditions, 2):
-            for task, block, measure in cells:
-                sides = [self._samples.get((task, block, name, measure)) for name in (later, earlier)]
-                if sides[0] is not None and sides[1] is not None:
-                    yield (f"{later} − {earlier}", block, task, measure), sides[0], sides[1]
-
-    def _tuning_pairs(self) -> Iterator[tuple[tuple[str, ...], pd.Series, pd.Series]]:
-        for (task, block, condition, measure), errors in self._samples.items():
-            first = self.version.repeats.get(block, "")
-            if (before := self._samples.get((task, first, condition, measure))) is not None:
-                yield (f"{block} − {first}", condition, task, measure), errors, before
-
-    def _effects(
-        self, pairs: Iterator[tuple[tuple[str, ...], pd.Series, pd.Series]], *, paired: bool
-    ) -> pd.DataFrame:
-        rows = []
-        for key, first, second in pairs:
-            if paired:
-                changes = (first - second).dropna().to_numpy()
-                rows.append((*key, len(changes), *inference.mean(changes)))
-            else:
-                rows.append(
-                    (
-                        *key,
-                        len(first) + len(second),
-                        *inference.difference(first.to_numpy(), second.to_numpy()),
-                    )
-                )
-        table = pd.DataFrame(rows, columns=_EFFECT)
-        return table.assign(p_holm=inference.holm(table.p.to_numpy()))
-
     def _ordered(self, table: pd.DataFrame) -> pd.DataFrame:
         """In the study file's order, whatever order participants met things in."""
-        keys = [name for name in ("task", "question", "block", "condition") if name in table]
+        keys = [name for name in self._places if name in table]
         return table.sort_values(
             keys,
-            key=lambda cells: cells.map(self._places[cells.name]) if cells.name in self._places else cells,
+            key=lambda cells: cells.map(self._places[cells.name]),
             kind="stable",
             ignore_index=True,
         )

@@ -30,7 +30,7 @@ __all__ = [
 FORMAT = 1
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,59}$")]
 Line = Annotated[str, Field(min_length=1, max_length=500)]
-Markdown = Annotated[str, Field(max_length=500_000)]
+Markdown = Annotated[str, Field(max_length=500_000, title="Markdown")]
 Outcome = Literal["completed", "no_consent", "screened_out", "failed_attention", "full"]
 
 
@@ -46,34 +46,43 @@ def _unique(names: Iterable[str], what: str) -> None:
 class Network(Model):
     """A network and how its frames are drawn. Give either `dataset` or `file`."""
 
-    dataset: str | None = Field(None, description="The key of a data set that comes with Hopscope.")
-    file: str | None = Field(None, description="A network file, relative to the study file.")
-    nodes: str | None = Field(None, description="A file of node attributes.")
-    partitions: str | None = Field(None, description="Communities and layouts for a file of ready frames.")
-    directed: bool | None = Field(None, description="Whether the file's edges have a direction.")
-    columns: dict[str, str] = Field({}, description="Columns with unusual names, by role.")
-    rule: Literal["trials", "max", "exponential"] | None = Field(
-        None, description="How weights become probabilities: w / trials, w / max, or 1 − exp(−w / mu)."
+    dataset: str | None = Field(default=None, description="The key of a data set that comes with Hopscope.")
+    file: str | None = Field(default=None, description="A network file, relative to the study file.")
+    nodes: str | None = Field(default=None, description="A file of node attributes.")
+    partitions: str | None = Field(
+        default=None, description="Communities and layouts for a file of ready frames."
     )
-    trials: float | None = Field(None, description="For the rule `trials`.")
-    mu: float | None = Field(None, description="For the rule `exponential`; by default the mean weight.")
-    frames: int | None = Field(None, ge=2, description="By default 150, or all of a file's ready frames.")
-    seed: int = Field(0, ge=0, description="The seed of the frames.")
+    directed: bool | None = Field(default=None, description="Whether the file's edges have a direction.")
+    columns: dict[str, str] = Field(default={}, description="Columns with unusual names, by role.")
+    rule: Literal["trials", "max", "exponential"] | None = Field(
+        default=None,
+        description="How weights become probabilities: w / trials, w / max, or 1 − exp(−w / mu).",
+    )
+    trials: float | None = Field(default=None, description="For the rule `trials`.")
+    mu: float | None = Field(
+        default=None, description="For the rule `exponential`; by default the mean weight."
+    )
+    frames: int | None = Field(
+        default=None, ge=2, description="By default 150, or all of a file's ready frames."
+    )
+    seed: int = Field(default=0, ge=0, description="The seed of the frames.")
     colours: Literal["consensus", "paper"] = Field(
-        "consensus", description="How communities keep their colours from frame to frame."
+        default="consensus", description="How communities keep their colours from frame to frame."
     )
     layout: Literal["stress", "two_rows"] = Field(
-        "stress", description="Two rows are for bipartite networks."
+        default="stress", description="Two rows are for bipartite networks."
     )
     dependence: Literal["independent", "reciprocal", "perceiver"] = Field(
-        "independent", description="How a frame's edges depend on each other."
+        default="independent", description="How a frame's edges depend on each other."
     )
-    reciprocity: float = Field(1, description="The strength of reciprocal dependence.")
+    reciprocity: float = Field(default=1, description="The strength of reciprocal dependence.")
     node_colour: str | None = Field(
-        None, description="A node attribute to colour by, in place of communities."
+        default=None, description="A node attribute to colour by, in place of communities."
     )
-    node_size: str | None = Field(None, description="A node attribute to size by.")
-    node_label: str | None = Field(None, description="A node attribute to show in place of the label.")
+    node_size: str | None = Field(default=None, description="A node attribute to size by.")
+    node_label: str | None = Field(
+        default=None, description="A node attribute to show in place of the label."
+    )
 
     @property
     def files(self) -> list[str]:
@@ -89,10 +98,13 @@ class Network(Model):
 class Viewing(Model):
     """How long a task's picture shows. Time counts from its first drawn frame, while the tab is in view."""
 
-    least_seconds: float = Field(0, ge=0, le=3600, description="No answer is taken before this.")
-    most_seconds: float | None = Field(None, gt=0, description="The picture is taken away after this.")
+    least_seconds: float = Field(default=0, ge=0, le=3600, description="No answer is taken before this.")
+    most_seconds: float | None = Field(
+        default=None, gt=0, description="The picture is taken away after this."
+    )
     first_frame: Literal["seeded", "preset"] = Field(
-        "seeded", description="Start on a frame seeded by participant and task, or on the player's preset."
+        default="seeded",
+        description="Start on a frame seeded by participant and task, or on the player's preset.",
     )
 
     @model_validator(mode="after")
@@ -104,11 +116,13 @@ class Viewing(Model):
 
 class _Task(Model):
     id: Name = Field(description="The task's name in reports and exports.")
-    network: str | None = Field(None, description="A key of `networks`. Not needed where there is only one.")
-    note: Markdown = Field("", description="Shown under the question, which is written for you.")
-    player: PlayerSettings = Field(PlayerSettings(), description="Presets for this task.")
-    highlight: bool = Field(True, description="Mark the nodes, edges or path that the task is about.")
-    viewing: Viewing | None = Field(None, description="Replaces the study's `viewing` for this task.")
+    network: str | None = Field(
+        default=None, description="A key of `networks`. Not needed where there is only one."
+    )
+    note: Markdown = Field(default="", description="Shown under the question, which is written for you.")
+    player: PlayerSettings = Field(default=PlayerSettings(), description="Presets for this task.")
+    highlight: bool = Field(default=True, description="Mark the nodes, edges or path that the task is about.")
+    viewing: Viewing | None = Field(default=None, description="Replaces the study's `viewing` for this task.")
 
 
 class DistributionTask(_Task):
@@ -116,10 +130,12 @@ class DistributionTask(_Task):
 
     kind: Literal["distribution"]
     statistic: str = Field(description="One of the counts under Statistics.")
-    nodes: list[str] = Field([], description="The labels of the nodes that the statistic is about.")
-    bin_width: float = Field(1, ge=0.0001, description="The step between bins, in the statistic's unit.")
+    nodes: list[str] = Field(default=[], description="The labels of the nodes that the statistic is about.")
+    bin_width: float = Field(
+        default=1, ge=0.0001, description="The step between bins, in the statistic's unit."
+    )
     published: dict[str, float] = Field(
-        {}, description="A published mean `emd_stacked` by block, shown beside yours in the report."
+        default={}, description="A published mean `emd_stacked` by block, shown beside yours in the report."
     )
 
 
@@ -128,7 +144,9 @@ class Event(Model):
 
     statistic: str = Field(description="One of the events under Statistics.")
     nodes: list[str] = Field(description="The labels of the nodes that it is about.")
-    colour: int | None = Field(None, ge=1, le=12, description="Which community colour, counted from 1.")
+    colour: int | None = Field(
+        default=None, ge=1, le=12, description="Which community colour, counted from 1."
+    )
 
 
 class ProbabilityTask(_Task):
@@ -143,7 +161,7 @@ class ComparisonTask(_Task):
 
     kind: Literal["comparison"]
     events: list[Event] = Field(min_length=2, max_length=2, description="The two events.")
-    estimate: bool = Field(False, description="Also ask how often each happens.")
+    estimate: bool = Field(default=False, description="Also ask how often each happens.")
 
 
 Task = Annotated[DistributionTask | ProbabilityTask | ComparisonTask, Field(discriminator="kind")]
@@ -165,12 +183,14 @@ class SurveyQuestion(Model):
     type: Literal["choice", "likert", "number", "text"] = Field(description="The form of the answer.")
     text: Line = Field(description="The question.")
     options: list[Line] = Field(
-        [], max_length=50, description="A choice's options, or the labels of a Likert scale from low to high."
+        default=[],
+        max_length=50,
+        description="A choice's options, or the labels of a Likert scale from low to high.",
     )
-    lowest: float | None = Field(None, description="The least that a number may be.")
-    highest: float | None = Field(None, description="The most that a number may be.")
-    required: bool = Field(True, description="Whether it must be answered.")
-    key: str | None = Field(None, description="The right answer. It is never sent to the browser.")
+    lowest: float | None = Field(default=None, description="The least that a number may be.")
+    highest: float | None = Field(default=None, description="The most that a number may be.")
+    required: bool = Field(default=True, description="Whether it must be answered.")
+    key: str | None = Field(default=None, description="The right answer. It is never sent to the browser.")
 
     @model_validator(mode="after")
     def _answerable(self) -> Self:
@@ -196,11 +216,13 @@ class Survey(Model):
     kind: Literal["survey"]
     id: Name = Field(description="The survey's name in reports and exports.")
     title: Line = Field(description="Its heading.")
-    text: Markdown = Field("", description="Shown above the questions.")
+    text: Markdown = Field(default="", description="Shown above the questions.")
     purpose: Literal["questionnaire", "screening", "attention"] = Field(
-        "questionnaire", description="Failing a screening or an attention check ends the study."
+        default="questionnaire", description="Failing a screening or an attention check ends the study."
     )
-    allowed_wrong: int = Field(0, ge=0, description="How many keyed questions one may get wrong and go on.")
+    allowed_wrong: int = Field(
+        default=0, ge=0, description="How many keyed questions one may get wrong and go on."
+    )
     questions: list[SurveyQuestion] = Field(min_length=1, max_length=100, description="The questions.")
 
     @model_validator(mode="after")
@@ -216,20 +238,29 @@ class Block(Model):
 
     kind: Literal["block"]
     id: Name = Field(description="The block's name in reports and exports.")
-    tasks: list[Task] = Field([], max_length=200, description="The tasks.")
-    repeat: str | None = Field(None, description="The id of an earlier block whose tasks are asked again.")
-    show_earlier: bool = Field(True, description="In a repeat, start from the participant's earlier answer.")
-    practice: bool = Field(False, description="Show the truth after each answer; leave it out of reports.")
+    tasks: list[Task] = Field(default=[], max_length=200, description="The tasks.")
+    repeat: str | None = Field(
+        default=None, description="The id of an earlier block whose tasks are asked again."
+    )
+    show_earlier: bool = Field(
+        default=True, description="In a repeat, start from the participant's earlier answer."
+    )
+    practice: bool = Field(
+        default=False, description="Show the truth after each answer; leave it out of reports."
+    )
     order: Literal["fixed", "shuffled", "latin"] = Field(
-        "fixed", description="As written, shuffled for each participant, or by a balanced Latin square."
+        default="fixed",
+        description="As written, shuffled for each participant, or by a balanced Latin square.",
     )
     controls: Literal["none", "playback", "free"] = Field(
-        "playback",
+        default="playback",
         description="`playback` allows pausing and stepping. `free` also allows every setting of the "
         "picture, except the view, the highlights and what the condition sets.",
     )
-    confidence: bool = Field(False, description="Ask for confidence, on five points, with each task.")
-    player: PlayerSettings = Field(PlayerSettings(), description="Presets that override the tasks' own.")
+    confidence: bool = Field(default=False, description="Ask for confidence, on five points, with each task.")
+    player: PlayerSettings = Field(
+        default=PlayerSettings(), description="Presets that override the tasks' own."
+    )
 
     @model_validator(mode="after")
     def _has_tasks(self) -> Self:
@@ -242,52 +273,68 @@ class Condition(Model):
     """One way of showing the networks."""
 
     name: Line = Field(description="Its name in reports. Participants never see it.")
-    player: PlayerSettings = Field(PlayerSettings(), description="Presets that override all others.")
-    instructions: Markdown = Field("", description="A page shown before the condition's first task.")
+    player: PlayerSettings = Field(default=PlayerSettings(), description="Presets that override all others.")
+    instructions: Markdown = Field(default="", description="A page shown before the condition's first task.")
     networks: dict[str, str] = Field(
-        {}, description="Networks to show in place of the tasks' own, such as one with another layout."
+        default={},
+        description="Networks to show in place of the tasks' own, such as one with another layout.",
     )
 
 
 class Ending(Model):
     """The last page, for one way of ending."""
 
-    code: str | None = Field(None, min_length=1, max_length=100, description="By default one is made up.")
-    redirect: str | None = Field(
-        None, pattern=r"^https?://\S+$", description="Where to send the participant. `{code}` is filled in."
+    code: str | None = Field(
+        default=None, min_length=1, max_length=100, description="By default one is made up."
     )
-    text: Markdown = Field("", description="Replaces the standard wording.")
+    redirect: str | None = Field(
+        default=None,
+        pattern=r"^https?://\S+$",
+        description="Where to send the participant. `{code}` is filled in.",
+    )
+    text: Markdown = Field(default="", description="Replaces the standard wording.")
 
 
 class Bonus(Model):
     """The bonus list pays `most` times the share of task questions that were answered well."""
 
     most: float = Field(gt=0, description="The bonus for answering everything well.")
-    bins: float = Field(1, ge=0, description="The largest `emd`, in bins, of a good distribution.")
-    points: float = Field(10, ge=0, description="The largest absolute error of a good probability.")
+    bins: float = Field(default=1, ge=0, description="The largest `emd`, in bins, of a good distribution.")
+    points: float = Field(default=10, ge=0, description="The largest absolute error of a good probability.")
 
 
 class Recruitment(Model):
     """Who gets a place, and what they take back to the recruiting platform."""
 
-    quota: int | None = Field(None, ge=1, le=100_000, description="How many may complete the live study.")
-    idle_minutes: float = Field(30, gt=0, le=1e6, description="A place left idle this long is released.")
-    id_parameter: Name = Field("PROLIFIC_PID", description="The URL parameter that holds the external id.")
-    require_id: bool = Field(False, description="Turn away whoever comes to the live study without one.")
-    keep_parameters: list[Name] = Field(
-        ["STUDY_ID", "SESSION_ID"], description="Further URL parameters to store with the external id."
+    quota: int | None = Field(
+        default=None, ge=1, le=100_000, description="How many may complete the live study."
     )
-    endings: dict[Outcome, Ending] = Field({}, description="Codes, redirects and wording, by outcome.")
-    bonus: Bonus | None = Field(None, description="The rule behind the bonus list.")
+    idle_minutes: float = Field(
+        default=30, gt=0, le=1e6, description="A place left idle this long is released."
+    )
+    id_parameter: Name = Field(
+        default="PROLIFIC_PID", description="The URL parameter that holds the external id."
+    )
+    require_id: bool = Field(
+        default=False, description="Turn away whoever comes to the live study without one."
+    )
+    keep_parameters: list[Name] = Field(
+        default=["STUDY_ID", "SESSION_ID"],
+        description="Further URL parameters to store with the external id.",
+    )
+    endings: dict[Outcome, Ending] = Field(
+        default={}, description="Codes, redirects and wording, by outcome."
+    )
+    bonus: Bonus | None = Field(default=None, description="The rule behind the bonus list.")
 
 
 class Screen(Model):
     """What a participant's device must offer. It is checked before they take a place."""
 
-    least_width: int = Field(700, ge=0, le=4000, description="Of the window, in CSS pixels.")
-    least_height: int = Field(500, ge=0, le=4000, description="Of the window, in CSS pixels.")
+    least_width: int = Field(default=700, ge=0, le=4000, description="Of the window, in CSS pixels.")
+    least_height: int = Field(default=500, ge=0, le=4000, description="Of the window, in CSS pixels.")
     devices: list[Literal["desktop", "tablet", "phone"]] = Field(
-        ["desktop", "tablet"], min_length=1, description="The kinds of device that may take part."
+        default=["desktop", "tablet"], min_length=1, description="The kinds of device that may take part."
     )
 
 
@@ -297,28 +344,31 @@ Part = Annotated[Page | Survey | Block, Field(discriminator="kind")]
 class Study(Model):
     """The top level of the file."""
 
-    format: int = Field(FORMAT, ge=1, le=FORMAT, description="The version of the file format.")
+    format: int = Field(default=FORMAT, ge=1, le=FORMAT, description="The version of the file format.")
     name: Name = Field(description="What commands call the study: letters, digits, - and _.")
     title: Line = Field(description="The heading that participants see.")
     consent: Markdown = Field(min_length=1, description="The first page. Participants agree or leave.")
     networks: dict[Name, Network] = Field(min_length=1, max_length=50, description="By a key that you pick.")
     parts: list[Part] = Field(min_length=1, max_length=100, description="What follows consent, in order.")
     conditions: list[Condition] = Field(
-        [Condition(name="all")], min_length=1, max_length=12, description="The ways of showing the networks."
+        default=[Condition(name="all")],
+        min_length=1,
+        max_length=12,
+        description="The ways of showing the networks.",
     )
     design: Literal["between", "within"] = Field(
-        "between",
+        default="between",
         description="Each participant gets one condition, or every block once in each condition, "
         "in the order of a balanced Latin square.",
     )
-    player: PlayerSettings = Field(PlayerSettings(), description="Presets for every task.")
-    viewing: Viewing = Field(Viewing(), description="Viewing times for every task.")
-    screen: Screen = Field(Screen(), description="The windows and devices that may take part.")
-    recruitment: Recruitment = Field(Recruitment(), description="Quota, external ids and endings.")
+    player: PlayerSettings = Field(default=PlayerSettings(), description="Presets for every task.")
+    viewing: Viewing = Field(default=Viewing(), description="Viewing times for every task.")
+    screen: Screen = Field(default=Screen(), description="The windows and devices that may take part.")
+    recruitment: Recruitment = Field(default=Recruitment(), description="Quota, external ids and endings.")
     primary_emd: Literal["emd", "emd_stacked"] = Field(
-        "emd", description="The form of EMD in which the report tests effects."
+        default="emd", description="The form of EMD in which the report tests effects."
     )
-    report_note: str = Field("", max_length=5000, description="Plain text for the top of the report.")
+    report_note: str = Field(default="", max_length=5000, description="Plain text for the top of the report.")
 
     def tasks_of(self, block: Block) -> list[Task]:
         """A block's own tasks, or those that it repeats."""

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.nethops import Hops, ProbabilisticGraph
+from hopscope.engine.nethops import Hops, ProbabilisticGraph, storing
 from hopscope.engine.progress import Progress, silent
 from hopscope.engine.reading.text import first_bytes, read_text
 from hopscope.engine.render.settings import PlayerSettings
@@ -120,8 +120,8 @@ def from_network(
     """
     settings = settings or PlayerSettings()
     network = {"file": f"network{networks.PACKED}", **frame_settings}
-    files = {network["file"]: networks.pack(graph)}
-    fields = Draft.bundled("starter").fields | {"name": free_name(name.lower())}
+    files = {network["file"]: storing.to_bytes(graph)}
+    fields: dict[str, Any] = Draft.bundled("starter").fields | {"name": free_name(name.lower())}
     fields["networks"] |= {"main": network}
     hops = networks.animate(study_file.validate(fields).networks["main"], files, progress)
     left_out = {*freezing.HIGHLIGHTS, "reveal_probability", "locked", "hidden", "playing", "first_frame"}

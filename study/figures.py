@@ -25,24 +25,24 @@ def dots(
     panels: str | None = None,
 ) -> go.Figure:
     """A dot for each line of the table, with its interval if it has one. Panels are titled `x` + their name."""
-    table = table.assign(_row=_joined(table, rows), _series=_varying(table, series))
-    names = list(table._series.unique())
+    table = table.assign(line=_joined(table, rows), trace=_varying(table, series))
+    names = list(table.trace.unique())
     groups = list(table.groupby(panels, sort=False)) if panels else [("", table)]
     row_height = max(26, 11 * len(names) + 8)
-    heights = [group._row.nunique() * row_height + 10 for _, group in groups]
+    heights = [group.line.nunique() * row_height + 10 for _, group in groups]
     height = sum(heights) + 75 * len(groups) + 40
     figure = make_subplots(len(groups), 1, row_heights=heights, vertical_spacing=75 / height)
     theme.styled(figure, x=x, y=" · ".join(rows).capitalize(), height=height)
     shown = set()
     for panel, (title, group) in enumerate(groups, 1):
-        labels = list(group._row.unique())
-        for name, points in group.groupby("_series", sort=False):
+        labels = list(group.line.unique())
+        for name, points in group.groupby("trace", sort=False):
             index = names.index(name)
             offset = (index - (len(names) - 1) / 2) * 0.7 / len(names)
             trace = go.Scatter(
                 x=points[value],
-                y=points._row.map(labels.index) + offset,
-                text=points._row,
+                y=points.line.map(labels.index) + offset,
+                text=points.line,
                 name=name,
                 mode="markers",
                 marker={"color": _colour(index), "size": 8, "symbol": _SYMBOLS[index % len(_SYMBOLS)]},
@@ -64,8 +64,8 @@ def dots(
 
 def pooled(table: pd.DataFrame, units: dict[str, str]) -> go.Figure:
     """For each task, the mean answer as lines over the truth as bars."""
-    table = table.assign(_series=_varying(table, ("block", "condition")))
-    names, tasks = list(table._series.unique()), list(table.task.unique())
+    table = table.assign(trace=_varying(table, ("block", "condition")))
+    names, tasks = list(table.trace.unique()), list(table.task.unique())
     columns = min(2, len(tasks))
     rows = math.ceil(len(tasks) / columns)
     height = 210 * rows + 50
@@ -77,7 +77,7 @@ def pooled(table: pd.DataFrame, units: dict[str, str]) -> go.Figure:
         truth, values = group.groupby("value").truth.mean(), sorted(group.value.unique())
         bars = go.Bar(x=truth.index, y=truth, name="truth", marker_color="rgba(138, 148, 163, 0.4)")
         figure.add_trace(bars.update(legendgroup="(truth)", showlegend=position == 0), **place)
-        for name, points in group.groupby("_series", sort=False):
+        for name, points in group.groupby("trace", sort=False):
             line = go.Scatter(
                 x=values,
                 y=points.set_index("value").answers.reindex(values, fill_value=0),

@@ -21,10 +21,10 @@ __all__ = ["freeze"]
 HIGHLIGHTS = ("highlight_nodes", "highlight_edges", "path")
 MOST_STEPS = 3000
 _PLAYBACK = {"playing", "backwards", "step", "scrub", "reset", "zoom"}
-_USABLE = {
+_USABLE: dict[str, set[str]] = {
     "none": set(),
     "playback": _PLAYBACK,
-    "free": set(CONTROLS) - {"view", "search", *HIGHLIGHTS},
+    "free": set[str](CONTROLS) - {"view", "search", *HIGHLIGHTS},
 }
 _html = MarkdownIt("commonmark", {"html": False}).enable("table").render
 
@@ -174,7 +174,7 @@ class _Freezer:
             practice=block.practice,
             network=network,
             player=player,
-            caption=wording.filled(wording.VIEWS[player["view"]], [], hops.graph.directed),
+            caption=wording.VIEWS[player["view"]],
             viewing=task.viewing or self.study.viewing,
             earlier=f"{block.repeat}/{task.id}/{condition.name}"
             if block.repeat and block.show_earlier

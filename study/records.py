@@ -73,7 +73,7 @@ def head_count(study: StoredStudy) -> dict[str, int]:
     people = tables.participants.c
     query = sa.select(people.source, sa.func.count()).where(people.study_id == study.id)
     with database.reading() as connection:
-        counts = {source: count for source, count in connection.execute(query.group_by(people.source))}
+        counts = {row[0]: row[1] for row in connection.execute(query.group_by(people.source))}
     return {source: counts[source] for source in SOURCES if source in counts}
 
 

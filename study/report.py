@@ -17,7 +17,7 @@ from hopscope.study import figures, inference, records, tidy
 from hopscope.study.analysis import Analysis
 from hopscope.study.studies import StoredStudy
 
-__all__ = ["CHAPTERS", "Section", "analyse", "headline", "sections", "to_html"]
+__all__ = ["CHAPTERS", "NEEDS", "Section", "analyse", "headline", "sections", "to_html"]
 
 _INTERVALS = "Lines are 95% intervals, from resampling participants."
 
@@ -48,10 +48,11 @@ def headline(analysis: Analysis) -> str:
     if counts.empty:
         return "Nobody has completed the study yet."
     kinds = " and ".join(f"{count:,} {source}" for source, count in counts.items())
-    text = f"From {kinds} participant{'s' * (counts.sum() > 1)}"
-    if left_out := len(analysis.everybody) - counts.sum():
+    total = len(analysis.participants)
+    text = f"From {kinds} participant{'s' * (total > 1)}"
+    if left_out := len(analysis.everybody) - total:
         text += f"; {left_out:,} more did not finish or are excluded"
-    if counts.sum() < inference.FEWEST:
+    if total < inference.FEWEST:
         text += f". Intervals need at least {inference.FEWEST}"
     return f"{text}." + " Simulated answers say nothing about people." * ("simulated" in counts)
 
@@ -221,3 +222,12 @@ _CHAPTERS: dict[str, Callable[[Analysis], Iterator[Section]]] = {
     "People": _people,
 }
 CHAPTERS = tuple(_CHAPTERS)
+NEEDS = {
+    "Accuracy": "This needs answers to tasks that are not practice.",
+    "Effects": "This needs two conditions, or a block that repeats another.",
+    "Best and worst": "This needs at least four participants in a condition.",
+    "Ideal observer": "This needs answers to an animation.",
+    "Planning": f"This needs at least {inference.FEWEST} participants.",
+    "People": "The report fills in as people finish. To see it now, add simulated participants under Participants.",
+}
+"""What a chapter says while it is empty."""

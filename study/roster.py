@@ -9,8 +9,9 @@ from hopscope.engine.errors import InputError
 from hopscope.study import answers, database, participation, studies, tables
 from hopscope.study.studies import NotFound, StoredStudy
 
-__all__ = ["erase", "exclude", "include", "remove_simulated", "resume_link"]
+__all__ = ["ERASED", "erase", "exclude", "include", "remove_simulated", "resume_link"]
 
+ERASED = "(erased)"
 _people = tables.participants.c
 
 
@@ -36,7 +37,7 @@ def erase(study: StoredStudy, number: int) -> None:
     blank: dict[str, Any] = {"external_id": None, "resume_hash": None, "device": None, "parameters": {}}
     blank |= {"plan": [], "position": 0, "started": 0, "last_seen": 0}
     with database.writing() as connection:
-        _change(connection, study, number, **blank, status=status, erased=True, excluded="Erased")
+        _change(connection, study, number, **blank, status=status, erased=True, excluded=ERASED)
         stored = tables.answers.c
         theirs = (stored.study_id == study.id, stored.participant == number)
         connection.execute(sa.delete(tables.answers).where(*theirs))

@@ -106,6 +106,8 @@ def _explained(error: Any) -> str:
             names = {name for model in models for name in model.model_fields} - {error["loc"][-1]}
             close = difflib.get_close_matches(str(error["loc"][-1]), names, 1, 0.7)
             return "there is no such field here" + "".join(f'; perhaps you meant "{name}"' for name in close)
+        case "less_than_equal" if error["loc"] == ("format",):
+            return "it is from a newer Hopscope; upgrade to open it"
         case "missing":
             return "this is required"
         case "union_tag_not_found":

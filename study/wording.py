@@ -55,13 +55,11 @@ EVENTS = {
 CONSENT = ["I agree to take part", "I do not agree"]
 CONFIDENCE = ("How sure are you of this answer?", ["Not at all", "Slightly", "Fairly", "Very", "Certain"])
 
-_CELL = "cell is a link between its row's node and its column's"
-_ARC_CELL = "cell is a link from its row's node to its column's"
 VIEWS = {
     "animated": "Each frame is one possible network.",
-    "static": "This sums up all the possible networks: the thicker a link, the more of them have it.",
-    "matrix": "Each frame is one possible network. A filled {cell}.",
-    "static_matrix": "A {cell}. The stronger its colour, the more of the possible networks have it.",
+    "static": "This picture sums up all the possible networks.",
+    "matrix": "Each frame is one possible network. A filled cell is a link.",
+    "static_matrix": "This picture sums up all the possible networks. Each cell is a link that may exist.",
 }
 
 
@@ -72,7 +70,6 @@ def filled(template: str, names: list[str], directed: bool, colour: str = "") ->
         b=b,
         pair=f"from {a} to {b}" if directed else f"between {a} and {b}",
         arrows=" A path follows the links' direction." if directed else "",
-        cell=_ARC_CELL if directed else _CELL,
         colour=colour,
     )
     return text[0].upper() + text[1:]

@@ -31,14 +31,14 @@ conditions:
       You will see a **diagram** that sums up all the possible networks: circles are nodes, and lines are
       links. An arrow shows a link's direction.
 
-      A thick link is likely, and a thin one is unlikely. The diagram's key shows which thickness means what.
+      A thick link is likely, and a thin one is unlikely.
   - name: matrix
     player: {view: static_matrix}
     instructions: |
       You will see a **table of cells** that sums up all the possible networks. Each node has a row and a
       column, and a cell is the link from its row's node to its column's node.
 
-      A strongly coloured cell is a likely link, and a faint one is unlikely. The key shows which shade means what.
+      A strongly coloured cell is a likely link, and a faint one is unlikely.
 parts:
   - kind: page
     id: instructions

@@ -1,0 +1,136 @@
+// The participant's screen. It turns the page on the server's reply alone, so it needs no websocket.
+
+import { element } from "../../render/dom.js";
+import { deviceKind, deviceProblem } from "./device.js";
+import { Outbox } from "./outbox.js";
+import { persist, request, sceneLoader } from "./requests.js";
+import { prose, shell } from "./shell.js";
+import { showStep } from "./step.js";
+
+const REDIRECT_MS = 3000;
+const WAITING =
+  "Your answer is waiting to be saved. It is safe in this browser, and is sent as soon as the server can take it.";
+
+export default function (parent) {
+  const stop = new AbortController();
+  let started = false;
+  return {
+    update({ data }) {
+      if (!started) new Visit(parent, data.study, stop.signal).begin();
+      started = true;
+    },
+    destroy: () => stop.abort(),
+  };
+}
+
+class Visit {
+  constructor(parent, study, signal) {
+    Object.assign(this, { study, signal, shown: null, step: null });
+    this.name = element("span", { class: "name" });
+    this.count = element("span", { class: "count" });
+    this.progress = element("progress", { "aria-label": "Progress", value: 0, hidden: true });
+    this.banner = element("p", { class: "banner", role: "status" });
+    this.main = element("main");
+    const header = element("header", {}, this.name, this.progress, this.count);
+    this.root = shell(parent, header, this.main, this.banner);
+    signal.addEventListener("abort", () => {
+      this.step?.destroy();
+      this.root.remove();
+    });
+  }
+
+  async begin() {
+    const { study, signal } = this;
+    const onOutage = () => (this.banner.textContent = "The study cannot be reached just now. Trying again…");
+    try {
+      this.door = await persist(() => request(`participate/${encodeURIComponent(study)}/door`), { signal, onOutage });
+    } catch (refusal) {
+      return this.say("The study cannot be opened", refusal.message);
+    }
+    document.title = this.name.textContent = this.door.title;
+    this.banner.textContent = "";
+    while (deviceProblem(this.door.screen)) {
+      this.say("Before you start", deviceProblem(this.door.screen));
+      await new Promise((resolve) => addEventListener("resize", resolve, { once: true, signal }));
+    }
+    const on = {
+      view: (view) => this.show(view),
+      outage: (hasAnswer) => (hasAnswer ? (this.banner.textContent = WAITING) : this.shown ?? onOutage()),
+      rejected: (message) => this.step?.reopen(message),
+      refused: (message) => this.say("The study cannot go on here", message),
+    };
+    try {
+      this.outbox = new Outbox({ study, door: this.door, device: deviceKind(), signal }, on);
+    } catch {
+      return this.say("Before you start", "Please let this site store data in your browser, then reload the page.");
+    }
+    this.loadScene = sceneLoader(this.outbox.base, { token: this.outbox.token, signal });
+    this.outbox.sync();
+  }
+
+  show({ position, steps, screen, superseded }) {
+    const identity = `${position} ${screen.outcome}`;
+    if (identity === this.shown) return void (this.banner.textContent === WAITING && (this.banner.textContent = ""));
+    this.banner.textContent = superseded ? "You had answered that page already, and your first answer stands." : "";
+    this.clear(identity);
+    const isEnding = screen.kind === "ending";
+    Object.assign(this.progress, { hidden: isEnding || !position, max: steps ?? 1, value: position ?? 0 });
+    this.count.textContent = this.progress.hidden ? "" : `Page ${position + 1} of ${steps}`;
+    if (isEnding) this.end(screen);
+    else {
+      this.step = showStep(this.main, screen, {
+        draft: this.outbox.draft(position),
+        loadScene: this.loadScene,
+        obstacle: () => deviceProblem(this.door.screen, { typing: true }),
+        onDraft: (draft) => this.outbox.saveDraft(position, draft),
+        onSubmit: (answer, log) => this.outbox.send(position, answer, log),
+      });
+    }
+    this.main.dataset.position = position ?? "";
+    this.main.querySelector("h1").focus({ preventScroll: true });
+    this.root.scrollIntoView();
+  }
+
+  clear(identity) {
+    this.step?.destroy();
+    Object.assign(this, { step: null, shown: identity });
+  }
+
+  say(title, text) {
+    this.clear(null);
+    this.card(title, element("p", {}, text));
+  }
+
+  card(title, ...children) {
+    this.main.replaceChildren(element("section", { class: "sheet" }, element("h1", { tabindex: -1 }, title), ...children));
+  }
+
+  end({ title, html, code, redirect }) {
+    const parameters = new URLSearchParams(location.search);
+    const canRestart = code && parameters.has("pilot") && !parameters.has(this.door.id_parameter);
+    const restart = () => {
+      this.outbox.forget();
+      location.reload();
+    };
+    this.card(
+      title,
+      prose(html),
+      code && element("p", { class: "quiet" }, "If you were asked for a code, it is:"),
+      code && element("p", {}, element("code", { class: "code", tabindex: 0 }, code)),
+      element(
+        "div",
+        { class: "actions" },
+        redirect && element("a", { class: "button primary", href: redirect }, "Return to the site that invited you"),
+        canRestart && element("button", { type: "button", onclick: restart }, "Start the pilot again"),
+      ),
+    );
+    // Once only, so that the back button can bring the participant to their code.
+    const left = `hopscope:${this.outbox.token}:left`;
+    if (redirect && !sessionStorage.getItem(left)) {
+      setTimeout(() => {
+        sessionStorage.setItem(left, "yes");
+        location.assign(redirect);
+      }, REDIRECT_MS);
+    }
+  }
+}

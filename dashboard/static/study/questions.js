@@ -1,0 +1,90 @@
+// The ways to answer. Each gives `{element, problem(), focus()}` and reports its value as it changes.
+
+import { element } from "../../render/dom.js";
+import { compareBalls, createBuilder } from "./balls.js";
+
+const MOST_CHARACTERS = 10_000;
+let made = 0;
+
+export function createQuestion(question, value, onChange) {
+  const create = { balls: createBuilder, percent, choice, likert: choice, number, text }[question.type];
+  const control = create(question, value, onChange);
+  return { ...control, element: framed(question, control.element) };
+}
+
+/** An answer beside its truth; null for a question that has none. */
+export function createFeedback(question, value, truth) {
+  if (truth === undefined) return null;
+  if (question.type === "balls") return { element: framed(question, compareBalls(question, value, truth)) };
+  const shown = (answer) => element("strong", {}, `${typeof answer === "number" ? Math.round(answer) : answer}`);
+  const verdict = element("p", { class: "verdict" }, "You said ", shown(value), ". The true answer is ", shown(truth), ".");
+  return { element: framed(question, verdict) };
+}
+
+function framed({ id, text, swatch, required }, control) {
+  const legend = element(
+    "legend",
+    {},
+    swatch && element("span", { class: "swatch", style: `background: ${swatch}` }),
+    text,
+    !required && element("span", { class: "quiet" }, " (optional)"),
+  );
+  return element("fieldset", { class: "question", "data-question": id }, legend, control);
+}
+
+function choice(question, value, onChange) {
+  const name = `choice-${made++}`;
+  const inputs = question.options.map((option) =>
+    element("input", { type: "radio", name, checked: option === value, onchange: () => onChange(option) }),
+  );
+  const labels = inputs.map((input, index) => element("label", {}, input, question.options[index]));
+  return {
+    element: element("div", { class: `options ${question.type}` }, ...labels),
+    problem: () => question.required && !inputs.some((input) => input.checked) && "Please choose an answer.",
+    focus: () => inputs[0].focus(),
+  };
+}
+
+function number(question, value, onChange) {
+  const { lowest: min, highest: max, required, text } = question;
+  const input = element("input", { type: "number", step: "any", min, max, required, value, "aria-label": text });
+  input.addEventListener("input", () => onChange(input.value === "" ? null : input.valueAsNumber));
+  const range = `${min === null ? "" : ` from ${min}`}${max === null ? "" : ` up to ${max}`}`;
+  return {
+    element: input,
+    problem: () => !input.validity.valid && `Please give a number${range}.`,
+    focus: () => input.focus(),
+  };
+}
+
+function percent(question, value, onChange) {
+  // The slider shows no thumb until there is an answer, since a starting point would anchor it.
+  const slider = element("input", { type: "range", min: 0, max: 100, value, tabindex: -1, "aria-hidden": "true" });
+  const changed = (given) => {
+    slider.classList.toggle("unset", given == null);
+    if (given != null) slider.value = given;
+  };
+  const box = number(question, value, (given) => {
+    changed(given);
+    onChange(given);
+  });
+  for (const name of ["input", "click"]) {
+    slider.addEventListener(name, () => {
+      box.element.value = slider.value;
+      box.element.dispatchEvent(new Event("input"));
+    });
+  }
+  changed(value);
+  const unit = element("span", { class: "quiet" }, "of 100");
+  return { ...box, element: element("div", { class: "percent" }, slider, box.element, unit) };
+}
+
+function text(question, value, onChange) {
+  const box = element("textarea", { rows: 3, maxlength: MOST_CHARACTERS, "aria-label": question.text }, value);
+  box.addEventListener("input", () => onChange(box.value.toWellFormed()));
+  return {
+    element: box,
+    problem: () => question.required && !box.value.trim() && "Please write an answer.",
+    focus: () => box.focus(),
+  };
+}

@@ -1,0 +1,41 @@
+/** The time spent on a page, the part of it with the tab hidden, and the part with the picture in view. */
+export class Stopwatch {
+  /** `earlier` is the log from before a reload, so that reloading resets no limit. */
+  constructor(earlier, signal) {
+    const { seconds = 0, hidden_seconds = 0, viewed_seconds = 0 } = earlier ?? {};
+    this.totals = { seconds, hidden_seconds, viewed_seconds };
+    Object.assign(this, { since: null, isHidden: document.hidden, isShowing: false });
+    document.addEventListener("visibilitychange", () => this.settle(), { signal });
+  }
+
+  start() {
+    this.since ??= performance.now();
+  }
+
+  setShowing(isShowing) {
+    this.settle();
+    this.isShowing = isShowing;
+  }
+
+  get viewed() {
+    this.settle();
+    return this.totals.viewed_seconds;
+  }
+
+  log() {
+    this.settle();
+    return Object.fromEntries(Object.entries(this.totals).map(([name, value]) => [name, Number(value.toFixed(3))]));
+  }
+
+  settle() {
+    if (this.since !== null) {
+      const now = performance.now();
+      const passed = (now - this.since) / 1000;
+      this.since = now;
+      this.totals.seconds += passed;
+      if (this.isHidden) this.totals.hidden_seconds += passed;
+      else if (this.isShowing) this.totals.viewed_seconds += passed;
+    }
+    this.isHidden = document.hidden;
+  }
+}

@@ -1,0 +1,112 @@
+"""The top of the page: which study shows, and starting a new one."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from hopscope.dashboard import picker
+from hopscope.dashboard.study import network_form
+from hopscope.dashboard.widgets import errors_shown, kept, progress_bar
+from hopscope.engine.errors import InputError
+from hopscope.engine.reading.text import read_text
+from hopscope.study import drafts, networks, simulation, studies, study_file
+from hopscope.study.definition import Network
+from hopscope.study.drafts import Draft
+from hopscope.study.studies import StoredStudy
+
+__all__ = ["show", "state_for", "switch_to"]
+
+_BADGES = {"draft": "gray", "pilot": "orange", "live": "green", "closed": "violet"}
+_EXAMPLE_CROWD = simulation.Crowd(effects={"moving": 1.6}, dropout=0.08)
+
+
+def show() -> StoredStudy:
+    listed = {study.name: study for study in studies.listed() or [_example()]}
+    st.session_state.update(st.session_state.pop("studies:next", {}))
+    if st.session_state.get("studies.name") not in listed:
+        st.session_state["studies.name"] = next(iter(listed))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("User studies", width="content")
+        st.space("stretch")
+        name = st.selectbox(
+            "Study", list(listed), label_visibility="collapsed", width=220, **kept("studies.name")
+        )
+        study = listed[name]
+        st.markdown(f":{_BADGES[study.state]}-badge[{study.state}]", width="content")
+        if st.button("New study", icon=":material/add:", key="studies:new"):
+            for key in [key for key in st.session_state if str(key).startswith("studies.new")]:
+                del st.session_state[key]
+            _new_study()
+    return study
+
+
+def state_for(study: StoredStudy, tab: str = "Preview") -> dict[str, str]:
+    """What `navigation.open_page("studies", ...)` takes to open a study."""
+    return {"studies.name": study.name, "studies.tab": tab}
+
+
+def switch_to(study: StoredStudy, tab: str = "Preview") -> None:
+    # A widget's value cannot be set once it is drawn, so the next run sets it.
+    st.session_state["studies:next"] = state_for(study, tab)
+    st.rerun()
+
+
+def _example() -> StoredStudy:
+    study = Draft.bundled("demo").save()
+    simulation.simulate(study, 60, _EXAMPLE_CROWD)
+    return study
+
+
+@st.dialog("New study", width="medium")
+def _new_study() -> None:
+    ways = {"From a network": _from_network, "Ready-made": _ready_made, "From a study file": _from_file}
+    way = st.segmented_control(
+        "Start", list(ways), default="From a network", required=True, label_visibility="collapsed"
+    )
+    with errors_shown():
+        if study := ways[way]():
+            switch_to(study)
+
+
+def _from_network() -> StoredStudy | None:
+    st.caption("You get a draft with consent, practice and tasks that suit the network, all yours to change.")
+    source, files = network_form.source("studies.new")
+    if source is None:
+        return None
+    graph = networks.graph_of(Network(**source), files)
+    st.caption(f"{graph.summary()}.")
+    name = st.text_input(
+        "Name", Path(source.get("file") or source["dataset"]).stem, help="Participants never see it."
+    )
+    if not st.button("Make the draft", type="primary"):
+        return None
+    with progress_bar() as progress:
+        return drafts.from_network(graph, name=name, progress=progress)
+
+
+def _ready_made() -> StoredStudy | None:
+    key = st.radio(
+        "Study", list(drafts.BUNDLED), format_func=drafts.BUNDLED.__getitem__, label_visibility="collapsed"
+    )
+    return _saved(Draft.bundled(key))
+
+
+def _from_file() -> StoredStudy | None:
+    paths = picker.files(
+        "studies.new_file", "A study file (.yaml), with the network files that it names", several=True
+    )
+    chosen = [path for path in paths if path.suffix.lower() in (".yaml", ".yml")]
+    if not paths:
+        return None
+    if len(chosen) != 1:
+        raise InputError("Exactly one of the files should be a study file, ending in .yaml.")
+    source = read_text(chosen[0], limit_mb=2)
+    definition = study_file.parse(source, chosen[0].name)
+    return _saved(Draft(definition, source, {path.name: path.read_bytes() for path in paths}))
+
+
+def _saved(draft: Draft) -> StoredStudy | None:
+    if not st.button("Make the draft", type="primary"):
+        return None
+    with progress_bar() as progress:
+        return draft.under_free_name().save(progress)

@@ -1,0 +1,56 @@
+"""Any step of a study, as a participant gets it."""
+
+import random
+
+import streamlit as st
+
+from hopscope.dashboard import components
+from hopscope.dashboard.study import recruiting
+from hopscope.study import assignment, screens
+from hopscope.study.studies import StoredStudy
+
+__all__ = ["show"]
+
+
+def show(study: StoredStudy) -> None:
+    version, arm = study.frozen, 0
+    recruiting.problems(study)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        arms = [" → ".join(conditions) for conditions in assignment.arms(version)]
+        if len(arms) > 1:
+            key = f"studies:arm:{study.id}"
+            arm = arms.index(
+                st.selectbox("Condition", arms, label_visibility="collapsed", width=220, key=key)
+            )
+        plan = assignment.plan(version, arm, 0, random.Random(0))
+        plan = [key for key in plan if version.steps[key].kind != "feedback"]
+        steps = [version.steps[key] for key in plan]
+        labels = [
+            f"{number}. {step.part}: {step.task}" if step.task else f"{number}. {step.title}"
+            for number, step in enumerate(steps, 1)
+        ]
+        chosen = f"studies:step:{study.version_id}:{arm}"
+        if chosen not in st.session_state:
+            real = (
+                label for label, step in zip(labels, steps, strict=True) if step.task and not step.practice
+            )
+            st.session_state[chosen] = next(real, labels[0])
+        index = labels.index(
+            st.selectbox("Page", labels, label_visibility="collapsed", width=320, key=chosen)
+        )
+        st.caption("As a participant sees it. Nothing is stored, and answering a task shows its truth.")
+
+    def turn() -> None:
+        st.session_state[chosen] = labels[(index + 1) % len(labels)]
+
+    step = steps[index]
+    screen = screens.of_step(version, step, seed=0, earlier=None) | {"viewing": None}
+    truths = {question: truth.answer for question, truth in step.truths.items()}
+    data = {
+        "study": study.id,
+        "version": study.version_id,
+        "key": plan[index],
+        "screen": screen,
+        "truths": truths,
+    }
+    components.mount("study/preview", key="studies:preview", data=data, on_next_change=turn)

@@ -1,0 +1,84 @@
+"""The report, on the page."""
+
+import streamlit as st
+
+from hopscope.dashboard.study import downloads
+from hopscope.dashboard.widgets import chart, kept, plain
+from hopscope.study import records, report
+from hopscope.study.analysis import Analysis
+from hopscope.study.studies import StoredStudy
+
+__all__ = ["chosen_sources", "forget", "show"]
+
+
+def chosen_sources(study: StoredStudy) -> list[str]:
+    """Live participants if there are any; otherwise the pilot's, or else the simulated ones."""
+    counts = records.head_count(study)
+    if len(counts) < 2:
+        return list(counts) or ["live"]
+    chosen = st.pills(
+        "Participants",
+        list(counts),
+        selection_mode="multi",
+        default=list(counts)[:1],
+        label_visibility="collapsed",
+        key=f"studies:sources:{study.id}:{list(counts)}",
+    )
+    return chosen or list(counts)[:1]
+
+
+def show(study: StoredStudy) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        options = {"required": True, "label_visibility": "collapsed", **kept("studies.chapter")}
+        chapter = st.pills("Chapter", report.CHAPTERS, default=report.CHAPTERS[0], **options)
+        st.space("stretch")
+        sources = chosen_sources(study)
+        unfinished = st.toggle(
+            "Unfinished too", help="Count those who left or are still working.", **kept("studies.unfinished")
+        )
+        downloads.button(
+            "Report",
+            study,
+            "report.html",
+            sources,
+            help="One file that opens offline.",
+            unfinished=unfinished,
+        )
+    analysis = _analysis(study, tuple(sources), unfinished, records.fingerprint(study))
+    st.caption(plain(report.headline(analysis)))
+    plan = {}
+    if chapter == "Planning":
+        left, right = st.columns(2)
+        plan["change"] = (
+            left.slider("Change worth finding (% of the error)", 5, 100, 20, 5, **kept("studies.change"))
+            / 100
+        )
+        plan["power"] = right.slider("Power (%)", 50, 99, 80, **kept("studies.power")) / 100
+    sections = report.sections(analysis, chapter, **plan)
+    if not sections:
+        st.info(report.NEEDS[chapter if len(analysis.participants) else "People"], icon=":material/info:")
+    for section in sections:
+        st.subheader(section.title, anchor=False)
+        st.caption(plain(section.text))
+        if section.draw:
+            chart(section.draw(section.table), key=f"studies:chart:{section.key}")
+        with st.expander("Table") if section.draw else st.container():
+            numbers = section.table.select_dtypes("float").columns
+            formats = {
+                name: st.column_config.NumberColumn(format="%.4f" if name in ("p", "p_holm") else "%.2f")
+                for name in numbers
+            }
+            st.dataframe(section.table, hide_index=True, column_config=formats, placeholder="")
+            options = {"chapter": chapter, "unfinished": unfinished, **plan}
+            downloads.button("CSV", study, f"{section.key}.csv", sources, type="tertiary", **options)
+    if analysis.version.report_note and sections:
+        st.caption(plain(analysis.version.report_note))
+
+
+@st.cache_resource(max_entries=2, ttl=600, show_spinner="Scoring answers…", hash_funcs={StoredStudy: hash})
+def _analysis(study: StoredStudy, sources: tuple[str, ...], unfinished: bool, fingerprint: int) -> Analysis:
+    return report.analyse(study, sources, unfinished=unfinished)
+
+
+def forget() -> None:
+    _analysis.clear()

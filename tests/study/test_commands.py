@@ -1,0 +1,65 @@
+import sys
+import zipfile
+
+import pytest
+
+from hopscope import cli
+from hopscope.study import database, studies
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def hopscope_study(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["hopscope", "study", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            cli.main()
+        printed = capsys.readouterr()
+        assert stopped.value.code == status, printed.err
+        return printed
+
+    return hopscope_study
+
+
+def test_from_a_file_to_a_report(run, draft, edges_file, tmp_path, monkeypatch):
+    (tmp_path / "study.yaml").write_text(draft(name="mine").source, encoding="utf-8")
+    assert "link: edge 007 No = " in run("check", "study.yaml").out
+    assert not studies.listed()
+    pilot = run("launch", "study.yaml", "--pilot")
+    assert "&pilot=" in pilot.out and "only this computer" in pilot.err
+    live = run("launch", "study.yaml", "--public-url", "https://lab.example.org/hopscope/")
+    assert (live.out, live.err) == (
+        f"https://lab.example.org/hopscope/?study={studies.find('mine').id}\n",
+        "",
+    )
+    run("simulate", "mine", "-n", 12, "--effect", "tasks=1.5")
+    assert run("list").out == "mine\tlive\t12 simulated\n"
+    assert "Add --simulated" in run("report", "mine").err
+    assert "From 12 simulated" in run("report", "mine", "--simulated", "--out", "r.html").out
+    assert "Plotly.newPlot" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    run("export", "mine", "--simulated")
+    assert len((tmp_path / "mine-data" / "answers.csv").read_bytes().splitlines()) == 1 + 12 * 5
+    run("export", "mine", "--ids", "--out", "data.zip")
+    assert "approvals.txt" in zipfile.ZipFile(tmp_path / "data.zip").namelist()
+    run("close", "mine")
+    assert "60 answers" in run("backup", "backup.sqlite").out
+    monkeypatch.setenv("HOPSCOPE_DATABASE_URL", database.sqlite_url(tmp_path / "other.sqlite"))
+    run("restore", "backup.sqlite")
+    assert run("list").out == "mine\tclosed\t12 simulated\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["check", "missing.yaml"], "missing.yaml cannot be opened"),
+        (["check", "edges.csv"], "is not a study"),
+        (["launch", "nothing"], 'no study called "nothing"'),
+        (["simulate", "demo", "--effect", "moving"], "matrix=1.5"),
+        (["restore", "edges.csv"], "not a backup"),
+        (["backup", "edges.csv"], "exists already"),
+    ],
+)
+def test_bad_input_gets_one_line(run, edges_file, arguments, message):
+    error = run(*arguments, status=2).err
+    assert message in error and error.count("\n") == 1

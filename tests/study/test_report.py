@@ -1,0 +1,140 @@
+import csv
+import html
+import io
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from hopscope.engine.errors import InputError
+from hopscope.study import effects, exports, inference, report, roster, scoring, simulation, tidy
+from hopscope.study.analysis import ABSOLUTE_ERROR, Analysis
+from hopscope.study.simulation import Crowd
+
+STILL = [{"name": name, "player": {"view": "static"}} for name in ("a", "b")]
+AGAIN = {"kind": "block", "id": "tuned", "repeat": "tasks", "controls": "free"}
+
+
+def invented(version, count, crowd, seed=0):
+    records = simulation.invent(version, count, crowd, seed=seed)
+    for row in records.answers:
+        row["scores"] = scoring.score(version.steps[row["step"]], row["answer"], row["log"].get("frames", ()))
+    return Analysis(version, tidy.participants(records), tidy.answers(records))
+
+
+@pytest.mark.parametrize(
+    ("design", "factor"), [("between", 1), ("between", 1.5), ("within", 1), ("within", 1.5)]
+)
+def test_intervals_cover_the_planted_effect_about_95_times_in_100(draft, fields, design, factor):
+    """With a static view the error is pure noise, so its mean size is the noise times √(2/π)."""
+    block = fields["parts"][0] | {"tasks": fields["parts"][0]["tasks"][1:2]}
+    version = draft(conditions=STILL, design=design, parts=[block]).check()
+    studies, size = 250, 40 if design == "between" else 20
+    pool = invented(version, studies * size, Crowd(noise=8, effects={"b": factor}))
+    planted, everybody, covered, found = 8 * (factor - 1) * math.sqrt(2 / math.pi), pool.errors, 0, 0
+    for _, errors in everybody.groupby((everybody.participant - 1) // size):
+        (effect,) = effects.of_conditions(errors, version).itertuples()
+        covered += effect.low <= planted <= effect.high
+        found += effect.p_holm < 0.05
+    assert 0.91 <= covered / studies <= 0.98
+    assert found / studies <= 0.08 if factor == 1 else found / studies >= 0.15
+
+
+def test_a_planted_effect_and_bias_are_found_and_no_other(draft, fields):
+    version = draft(conditions=STILL, parts=[fields["parts"][0], AGAIN]).check()
+    analysis = invented(version, 400, Crowd(bias=5, effects={"tuned": 0.5}))
+    tuning = analysis.tuning_effects().query("task != 'likelier'")
+    assert len(tuning) == 4 and (tuning.high < 0).all() and (tuning.p_holm < 0.01).all()
+    assert not (analysis.condition_effects().p_holm < 0.05).any()
+    assert np.abs(analysis.probabilities()["mean"] - 5).max() < 2
+    top, bottom = analysis.quartiles().query("condition == 'a'").itertuples()
+    assert top.n == bottom.n == 50 and top.emd < bottom.emd
+
+
+def test_without_noise_all_error_comes_from_not_watching(draft):
+    observer = invented(draft().check(), 30, Crowd(noise=0)).ideal_observer().set_index("measure")
+    assert (observer.watched_too_little > 0).all()
+    assert observer.misperceived["emd"] == 0 and observer.misperceived[ABSOLUTE_ERROR] <= 0.5
+
+
+def test_tests_and_corrections_agree_with_scipy_and_with_tables():
+    first, second = np.random.default_rng(0).normal([[0.5], [0]], [[1], [2]], (2, 200))
+    welch = stats.ttest_ind(first, second[:90], equal_var=False)
+    estimate = inference.difference(first, second[:90])
+    assert estimate.p == pytest.approx(welch.pvalue)
+    assert (estimate.low, estimate.high) == pytest.approx(tuple(welch.confidence_interval()), abs=0.03)
+    assert inference.mean(first - second).p == pytest.approx(stats.ttest_rel(first, second).pvalue)
+    holm = inference.holm([0.01, 0.04, np.nan, 0.03, 0.005])
+    assert holm == pytest.approx([0.03, 0.06, np.nan, 0.06, 0.02], nan_ok=True)
+    # The textbook sizes for small, medium and large effects at 80% power.
+    assert [inference.sample_size(d, 1, paired=False) for d in (0.2, 0.5, 0.8)] == [394, 64, 26]
+    assert [inference.sample_size(d, 1, paired=True) for d in (0.2, 0.5, 0.8)] == [199, 34, 15]
+
+
+@pytest.mark.parametrize(
+    ("count", "dropout", "unfinished"),
+    [(0, 0, False), (1, 0, False), (3, 1, False), (3, 1, True), (9, 0.5, True), (1000, 0.2, False)],
+)
+def test_the_report_works_with_any_number_of_participants(draft, fields, count, dropout, unfinished):
+    study = draft(conditions=[STILL[0], {"name": "b"}], parts=[*fields["parts"], AGAIN]).save()
+    if count:
+        simulation.simulate(study, count, Crowd(dropout=dropout))
+    analysis = report.analyse(study, ["simulated"], unfinished=unfinished)
+    page = report.to_html(analysis)
+    completed = (analysis.everybody.status == "completed").sum()
+    assert len(analysis.everybody) == count and len(analysis.participants) == (
+        count if unfinished else completed
+    )
+    assert ("Nobody has completed" in page) == analysis.participants.empty
+    assert ("Simulated answers say nothing" in page) != analysis.participants.empty
+    assert "Nobody has completed" in report.headline(report.analyse(study))
+    if count == 1000:
+        assert page.count("<section id=") == 12 and "confounded with practice" in page
+        assert np.allclose(analysis.pooled().groupby(["block", "condition"])[["answers", "truth"]].sum(), 20)
+
+
+@pytest.mark.parametrize("comment", ["=1+1", 'Two\nlines, "quoted"; <b>bold</b> </script>'])
+def test_a_comment_comes_back_as_text(storage, launch, caller, comment):
+    study = launch(conditions=[{"name": "<i>one</i>"}, {"name": "=two"}])
+    for _ in range(2):
+        caller(study).answer().answer().answer().answer().answer(comment=comment)
+    assert exports.answers(study).answer.iloc[-1] == comment
+    rows = list(
+        csv.DictReader(io.StringIO(exports.files(study)["answers.csv"].decode("utf-8-sig"), newline=""))
+    )
+    assert rows[-1]["answer"] == ("'" + comment if comment[0] == "=" else comment)
+    body = report.to_html(report.analyse(study)).partition("<body>")[2]
+    assert f"<td>{comment}</td>" in html.unescape(body)
+    assert "<b>" not in body and "<i>" not in body and "\\u003ci\\u003e" not in body
+
+
+def test_exports_leave_out_ids_and_have_a_full_codebook(launch, caller):
+    study = launch(recruitment={"bonus": {"most": 3, "points": 0.01, "bins": 50}})
+    caller(study, PROLIFIC_PID="paid-one", SESSION_ID="session-one").finish()
+    caller(study, PROLIFIC_PID="unfinished").answer().answer()
+    assert not any(b"-one" in content for content in exports.files(study).values())
+    assert b"paid-one" in exports.files(study, with_ids=True)["participants.csv"]
+    # Of three questions, only the distribution is within these tolerances.
+    assert (exports.approvals(study), exports.bonuses(study)) == ("paid-one\n", "paid-one,1.00\n")
+    codebook = exports.table(study, "codebook")
+    for name in ("participants", "answers", "events", "questions"):
+        assert list(exports.table(study, name, with_ids=True)) == list(
+            codebook[codebook.table == name].column
+        )
+
+
+def test_the_excluded_leave_the_report_and_stay_in_the_export(launch, caller):
+    study = launch()
+    for _ in range(2):
+        caller(study).finish()
+    roster.exclude(study, 1, "A bot")
+    assert set(report.analyse(study).answers.participant) == {2}
+    assert set(exports.answers(study).excluded.dropna()) == {"A bot"}
+
+
+def test_a_simulation_names_what_is_wrong_with_it(draft):
+    version = draft().check()
+    for count, crowd, message in [(0, Crowd(), "from 1 to"), (5, Crowd(effects={"x": 2}), "are: all, tasks")]:
+        with pytest.raises(InputError, match=message):
+            simulation.invent(version, count, crowd)

@@ -1,0 +1,180 @@
+"""Freezing, migrations, backups and outages."""
+
+import json
+import shutil
+import sqlite3
+import threading
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from hopscope.engine import nethops
+from hopscope.engine.errors import InputError
+from hopscope.study import (
+    backup,
+    database,
+    exports,
+    participation,
+    report,
+    roster,
+    studies,
+    study_file,
+    tables,
+)
+from hopscope.study.drafts import Draft
+
+FORMAT_1 = Path(__file__).with_name("format_1")
+
+
+def test_the_migrations_make_exactly_the_tables(storage):
+    with database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_nothing_outside_the_database_changes_a_live_study(
+    storage, draft, edges_file, home, caller, monkeypatch
+):
+    path = edges_file.with_name("study.yaml")
+    path.write_text(draft().source, encoding="utf-8")
+    study = studies.move(Draft.read(path).save(), "live")
+    before = study.frozen.model_dump(), studies.scene(study.version_id, "net")
+
+    path.write_text(path.read_text(encoding="utf-8").replace("frames: 60", "frames: 30"), encoding="utf-8")
+    edges_file.write_text(edges_file.read_text(encoding="utf-8").replace("0.5", "0.9"), encoding="utf-8")
+    with pytest.raises(InputError, match="has gone live"):
+        Draft.read(path).save()
+    with pytest.raises(InputError, match="cannot go from there"):
+        studies.move(study, "draft")
+    shutil.rmtree(home / "cache")
+    monkeypatch.setattr(nethops, "animate", None)
+    studies.scene.cache_clear()
+    studies._frozen.clear()
+
+    one = caller(studies.find(study.name)).answer()
+    assert (
+        studies.find(study.name).frozen.model_dump(),
+        participation.scene(study.id, one.token, "net"),
+    ) == before
+    one.finish()
+    link = exports.answers(study).set_index("task").signed_error["link"]
+    assert link == pytest.approx(40 - before[0]["steps"]["tasks/link/all"]["truths"]["edge 007 No"]["answer"])
+
+
+def test_scores_are_stored_once_they_are_worked_out(storage, launch, caller, stored):
+    caller(study := launch()).finish()
+    exported = exports.answers(study).set_index("task").loc["isolates"]
+    scores = stored(study)[1].scores["isolates"]
+    assert (scores["emd"], scores["emd_stacked"]) == (exported.emd, exported.emd_stacked)
+
+
+def test_a_backup_taken_under_load_restores_whole(storage, launch, caller, stored, tmp_path, monkeypatch):
+    study, stop = launch(), threading.Event()
+    waiting = caller(study).answer()
+
+    def keep_coming():
+        while not stop.is_set():
+            caller(study).finish()
+
+    crowd = [threading.Thread(target=keep_coming) for _ in range(3)]
+    for thread in crowd:
+        thread.start()
+    try:
+        caller(study).finish()
+        count = backup.back_up(tmp_path / "backup.sqlite")
+    finally:
+        stop.set()
+        for thread in crowd:
+            thread.join()
+    with pytest.raises(InputError, match="already holds"):
+        backup.restore(tmp_path / "backup.sqlite")
+
+    monkeypatch.setenv("HOPSCOPE_DATABASE_URL", database.sqlite_url(tmp_path / "restored.sqlite"))
+    assert backup.restore(tmp_path / "backup.sqlite") == count == len(stored(study)) >= 6
+    assert exports.table(study, "participants").pages_done.sum() == count
+    assert waiting.finish().outcome == "completed"
+
+
+def test_the_first_format_still_opens_and_goes_on(storage, tmp_path, caller):
+    """A backup and a study file as the first release wrote them. Never regenerate them."""
+    with sqlite3.connect(tmp_path / "old.sqlite") as old:
+        old.executescript((FORMAT_1 / "backup.sql").read_text(encoding="utf-8"))
+    old.close()
+    assert backup.restore(tmp_path / "old.sqlite") == 7
+    study = studies.find("format-1")
+    answers = exports.answers(study).set_index(["participant", "task"])
+    assert json.loads(answers.answer[1, "isolates"]) == {"0": 12, "1": 6, "2": 2}
+    assert participation.state(study.id, "1" * 32)["screen"]["outcome"] == "completed"
+    assert participation.state(study.id, "2" * 32)["screen"]["title"] == "How often is it true?"
+    assert caller(study).finish().outcome == "completed"
+    assert "From 2 live participants" in report.to_html(report.analyse(study))
+    assert Draft.read(FORMAT_1 / "study.yaml").definition == study_file.parse(studies.source_of(study))
+
+
+def test_a_full_disk_refuses_the_answer_whole_and_takes_it_later(launch, caller, stored):
+    one = caller(study := launch()).answer().answer().answer().answer()
+    engine = database.current().engine
+
+    def no_room(connection, *_):
+        connection.execute("PRAGMA max_page_count=1")
+
+    sa.event.listen(engine, "checkout", no_room)
+    with pytest.raises(database.Unavailable, match="full"):
+        one.answer(comment="é" * 10_000)
+    assert len(stored(study)) == 4 and len(exports.answers(study)) == 4
+    sa.event.remove(engine, "checkout", no_room)
+    engine.dispose()
+    assert one.answer(comment="é" * 10_000).outcome == "completed"
+
+
+def test_a_dropped_postgres_connection_is_made_again(postgres_url, monkeypatch, launch, caller):
+    monkeypatch.setenv("HOPSCOPE_DATABASE_URL", postgres_url)
+    one = caller(launch())
+    with sa.create_engine(postgres_url, poolclass=sa.NullPool).connect() as other:
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        assert other.exec_driver_sql(f"SELECT pg_terminate_backend(pid, 5000) {others}").all()
+    assert one.finish().outcome == "completed"
+
+
+def test_deleting_takes_everything_and_spares_a_live_study(storage, launch, caller):
+    caller(study := launch()).finish()
+    with pytest.raises(InputError, match="Close the study"):
+        studies.delete(study)
+    with pytest.raises(studies.NotFound):
+        roster.erase(study, 2)
+    studies.delete(studies.move(study, "closed"))
+    with database.reading() as connection:
+        assert not any(
+            connection.execute(sa.select(table)).first() for table in tables.metadata.sorted_tables
+        )
+
+
+def test_a_newer_or_foreign_database_gets_a_message(tmp_path, monkeypatch):
+    with sqlite3.connect(tmp_path / "newer.sqlite") as newer:
+        newer.executescript(
+            "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('9')"
+        )
+    newer.close()
+    (tmp_path / "notes.txt").write_text("These are notes, and no database at all. " * 40)
+    urls = {database.sqlite_url(tmp_path / "newer.sqlite"): "newer Hopscope", "nonsense": "should look like"}
+    for url, message in (urls | {database.sqlite_url(tmp_path / "notes.txt"): "not a database"}).items():
+        monkeypatch.setenv("HOPSCOPE_DATABASE_URL", url)
+        with pytest.raises(InputError, match=message):
+            studies.listed()
+
+
+@pytest.mark.parametrize(
+    ("address", "warning"),
+    [
+        ("http://localhost:8501", "only this computer"),
+        ("https://127.0.0.1", "only this computer"),
+        ("http://[::1]:8501", "only this computer"),
+        ("http://lab.example.org", "plain HTTP"),
+        ("https://lab.example.org/hopscope", None),
+    ],
+)
+def test_a_bad_public_address_is_warned_of(address, warning):
+    found = studies.address_warnings(address)
+    assert warning in found[0] if warning else not found
