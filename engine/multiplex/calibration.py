@@ -48,8 +48,8 @@ def calibrate(held: Arrays, base_rate: float | None = None) -> Calibration:
     knots = np.unique(np.round([scores.min(), *inner, scores.max()], 3))
     knots = knots if len(knots) > 1 else np.append(knots, knots + 1)
     basis, odds = _basis(scores, knots), is_edge.sum() / weights[~is_edge].sum()
-    # The top piece rests on few pairs, and a lucky run there must not become a claim of certainty.
-    ridge = np.r_[0, np.full(len(knots) - 2, 0.01), 0.1]
+    # The top pieces rest on few pairs, and a lucky run there must not become a claim of near certainty.
+    ridge = np.r_[0, np.where(knots[:-1] >= np.quantile(scores[is_edge], 0.65), 0.5, 0.01)]
 
     def loss(heights: np.ndarray) -> tuple[float, np.ndarray]:
         logit = np.einsum("pk,k->p", basis, heights)

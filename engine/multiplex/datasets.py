@@ -26,7 +26,7 @@ def _muxviz(
 DATASETS: tuple[DataSet[Multiplex], ...] = (
     DataSet(
         "department",
-        "A research department (simulated)",
+        "Department (simulated)",
         "Invented colleagues who work, lunch, relax and publish together.",
         "Simulated by Hopscope.",
         "the same as Hopscope's",
@@ -34,7 +34,7 @@ DATASETS: tuple[DataSet[Multiplex], ...] = (
     ),
     DataSet(
         "messages",
-        "Twelve months of messages (simulated)",
+        "Messages (simulated)",
         "Who wrote to whom each month, among invented colleagues.",
         "Simulated by Hopscope.",
         "the same as Hopscope's",

@@ -59,7 +59,7 @@ class Evaluation:
         """Each measure's mean over the repeats, and its standard deviation."""
         by = [column for column in self.runs.columns if column not in (*MEASURES, "repeat")]
         grouped = self.runs.groupby(by, sort=False)[list(MEASURES)]
-        return grouped.mean().join(grouped.std(), rsuffix="_sd").reset_index()
+        return grouped.mean().join(grouped.std().add_suffix("_sd")).reset_index()
 
 
 def evaluate(

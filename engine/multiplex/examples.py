@@ -35,7 +35,7 @@ def _network(names: np.ndarray, layers: dict[str, np.ndarray]) -> Multiplex:
 
 
 def department(seed: int = 0) -> Multiplex:
-    """54 invented researchers in six groups, who work, lunch, publish and relax together."""
+    """54 invented researchers in six groups, who work, lunch, publish and relax together. A fifth of ties is left out."""
     rng = np.random.default_rng(seed)
     names, same_group, sociable = _people(rng)
 
@@ -47,7 +47,8 @@ def department(seed: int = 0) -> Multiplex:
     club = rng.integers(14, size=len(names))
     leisure = drawn(1.6 * ((club[:, None] == club) & (club < 9)) + 0.2 * lunch)
     papers = drawn(0.6 * work)
-    return _network(names, {"work": work, "lunch": lunch, "leisure": leisure, "co-author": papers})
+    layers = {"work": work, "lunch": lunch, "leisure": leisure, "co-author": papers}
+    return _network(names, {name: tied & (rng.random(tied.shape) < 0.8) for name, tied in layers.items()})
 
 
 def messages(seed: int = 0) -> Multiplex:

@@ -102,11 +102,11 @@ def gradients(
     vectors: torch.Tensor, layers: torch.Tensor, batch: list[torch.Tensor], settings: Settings
 ) -> tuple[torch.Tensor, torch.Tensor]:
     """The loss's gradient for `vectors` (H and T, or one for both) and for the layer vectors R."""
-    starts, columns, labels, back_starts, back_columns, back_order = batch
+    starts, columns, labels, times, back_starts, back_columns, back_order = batch
     sides, _, n, dimensions = vectors.shape
     heads, tails = (vectors[0] + layers[:, None]).view(-1, dimensions), vectors[-1].view(-1, dimensions)
     # Entry (i, j) of G is the loss's slope in the pair's logit. Then ∂/∂H = G T and ∂/∂T = Gᵀ (H + R).
-    errors = (_dot_products(heads, starts, columns, tails).sigmoid_()).sub_(labels)
+    errors = _dot_products(heads, starts, columns, tails).sigmoid_().sub_(labels).mul_(times)
     by_head = _weighted_rows(tails, starts, columns, errors).view_as(vectors[0])
     by_tail = _weighted_rows(heads, back_starts, back_columns, errors.index_select(0, back_order))
     uses = 2 / sides  # a tied vector is penalised as a head and as a tail
@@ -207,10 +207,18 @@ def _draw(
                 continue
         rows[filled], columns[filled] = row, np.uint32(row) // np.uint32(n) * n + target
         filled += rows[filled] != columns[filled]
-    starts, order = _grouped(rows, layers * n)
-    rows, columns = rows[order], columns[order]
+    # Sparse rows must be sorted and without repeats, so a negative drawn twice becomes one that counts twice.
+    order = _grouped(columns, layers * n)[1]
+    order = order[_grouped(rows[order], layers * n)[1]]
+    times, size = np.ones(total, np.float32), 0
+    for entry in order:
+        if size and rows[entry] == rows[order[size - 1]] and columns[entry] == columns[order[size - 1]]:
+            times[size - 1] += 1
+        else:
+            order[size], size = entry, size + 1
+    rows, columns, labels = rows[order[:size]], columns[order[:size]], (order[:size] < len(arcs)).astype(np.float32)
     back_starts, back_order = _grouped(columns, layers * n)
-    return starts, columns, (order < len(arcs)).astype(np.float32), back_starts, rows[back_order], back_order
+    return _grouped(rows, layers * n)[0], columns, labels, times[:size], back_starts, rows[back_order], back_order
 
 
 @njit(cache=True, nogil=True)

@@ -23,6 +23,7 @@ MIN_EDGES = 5
 MAX_TOP = 100_000
 _FEWEST_SEARCHED = 500
 _HIDDEN_FOR_CALIBRATION = 2000
+_CALIBRATION_PARTS = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,6 +124,8 @@ def fit(
             f"The network has {counted(len(net.edges), 'edge')}, too few to learn from: "
             f"prediction needs at least {MIN_EDGES}."
         )
+    if not net.non_edge_count:  # nothing can be missing, and no method has anything to learn from
+        method, chosen = "degree-product", METHODS["degree-product"]
     key = cache.digest(net.digest, method, astuple(checked), seed)
     arrays = cache.cached("links-model", key, lambda: _trained(net, chosen, checked, seed, progress))
     observed = net.layer_sizes[net.layer_sizes < net.pairs_per_layer].sum()
@@ -151,7 +154,9 @@ def _trained(net: Multiplex, method: Method, settings: Settings, seed: int, prog
 
 def _rehearsed(net: Multiplex, method: Method, settings: Settings, seed: int, progress: Progress) -> Arrays:
     held, wanted = [], min(len(net.edges), _HIDDEN_FOR_CALIBRATION)
-    for done, (visible, pairs, is_edge, weights) in sampling.rehearsals(net, wanted, seed, settings.split):
+    for done, (visible, pairs, is_edge, weights) in sampling.rehearsals(
+        net, _CALIBRATION_PARTS, wanted, seed, settings.split
+    ):
 
         def report(*_: object, done: float = done) -> None:
             progress(done, "Calibrating on hidden edges")

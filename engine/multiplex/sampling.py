@@ -22,7 +22,6 @@ __all__ = [
 
 _MOSTLY_MUTUAL = 0.85
 _BLOCK = 250_000
-_FOLDS = 10
 
 
 def likely_split(net: Multiplex) -> str:
@@ -57,17 +56,17 @@ class Rehearsal(NamedTuple):
 
 
 def rehearsals(
-    net: Multiplex, wanted: int, seed: int, split: str | None
+    net: Multiplex, parts: int, wanted: int, seed: int, split: str | None
 ) -> Iterator[tuple[float, Rehearsal]]:
-    """Hides one tenth after another until about `wanted` edges have been hidden. Gives the share done too."""
+    """Hides one of `parts` after another until about `wanted` edges have been hidden. Gives the share done too."""
     rng = np.random.default_rng(seed)
     # Nothing can be missing from a complete layer, so its edges teach nothing about what is.
     can_hide = (net.layer_sizes < net.pairs_per_layer)[net.edges[:, 0]]
-    rounds = max(1, round(_FOLDS * wanted / max(len(net.edges), 1)))
+    rounds = max(1, round(parts * wanted / max(len(net.edges), 1)))
     draws = int(np.clip(8 * wanted, 16_000, 80_000))
-    for first in range(0, rounds, _FOLDS):
-        count = min(_FOLDS, rounds - first)
-        fold_of_edge = folds(net, _FOLDS, rng, split or likely_split(net))
+    for first in range(0, rounds, parts):
+        count = min(parts, rounds - first)
+        fold_of_edge = folds(net, parts, rng, split or likely_split(net))
         others, weights = weighted_non_edges(net, draws * count // rounds, rng)
         fold_of_other = rng.integers(count, size=len(others))
         for fold in range(count):
