@@ -95,15 +95,11 @@ def detectors(history: History) -> None:
 
     if not known:
         sentence.write(
-            "Each detector's score for each step, on a common scale. To see which detector is right, name the "
+            "Each detector's score for each step: the brighter, the odder. To see which detector is right, name the "
             "anomalies that you know of, or plant some."
         )
         scores = pd.DataFrame({title: result["score"] for title, result in results.items()})
-        scaled = {
-            str(name): ((column - column.mean()) / (column.std() or 1)).to_numpy()
-            for name, column in scores.items()
-        }
-        chart(figures.lines(history, scaled, "Score, in standard deviations"), key="opinions:scores")
+        chart(figures.strips(history, scores), key="opinions:scores")
         table(scores.rename(index=str).reset_index(), "scores", key="opinions:score table", height=220)
         return
     sentence.write(

@@ -12,13 +12,16 @@ from hopscope.engine.opinion import Forecast, History
 from hopscope.engine.opinion.pictures import COLOURS, Drawing
 from hopscope.engine.render import theme
 
-__all__ = ["curves", "holders", "lines", "matrix", "network", "spread", "timeline", "titled"]
+__all__ = ["curves", "holders", "lines", "matrix", "network", "spread", "strips", "timeline", "titled"]
 
 _REASONS = {
     "volume": ("Too many changes", theme.PALETTE[7], "triangle-up"),
     "placement": ("Changes out of place", theme.PALETTE[5], "diamond"),
     "locality": ("Changes crowded together", theme.PALETTE[2], "circle"),
 }
+
+
+_MOST_RINGS = 80
 
 
 def _text(values: Sequence[Any]) -> list[str]:
@@ -108,7 +111,7 @@ def network(
     segments = np.full((len(drawn.edges), 3, 2), np.nan, dtype=np.float32)
     segments[:, :2] = points[drawn.edges]
     x, y = segments.reshape(-1, 2).T
-    line = {"color": "rgba(138, 148, 163, 0.25)", "width": 0.5}
+    line = {"color": "rgba(138, 148, 163, 0.25)", "width": 0.5 if len(nodes) > 400 else 1.2}
     figure = go.Figure(go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False))
     names = np.array(_text([history.name_of(node) for node in nodes]))
     size, is_ringed = float(np.clip(130 / len(nodes) ** 0.5, 3, 10)), np.isin(nodes, ringed)
@@ -133,7 +136,7 @@ def network(
                     hovertemplate="%{text}",
                 )
                 listed.add(side)
-    if is_ringed.any():
+    if 0 < is_ringed.sum() <= _MOST_RINGS:
         ring = {"symbol": "circle-open", "color": theme.HIGHLIGHT, "size": size + 8, "line": {"width": 1.5}}
         x, y = points[is_ringed].T
         figure.add_scatter(
@@ -206,6 +209,25 @@ def lines(history: History, series: Mapping[str, np.ndarray], y: str) -> go.Figu
         for row in history.planted or ()
     ]
     return _over_time(figure, history.times, y).update_layout(showlegend=True, shapes=rules)
+
+
+def strips(history: History, scores: pd.DataFrame) -> go.Figure:
+    """A strip per detector, brighter where a step's score is further above that detector's mean."""
+    scaled = ((scores - scores.mean()) / scores.std().replace(0, 1)).fillna(0).to_numpy().T
+    cells = go.Heatmap(
+        z=scaled,
+        x0=1,
+        y=list(scores.columns),
+        zmin=0,
+        zmax=4,
+        colorscale=theme.SEQUENTIAL,
+        ygap=4,
+        colorbar_title="SDs",
+        hovertemplate="%{y}: %{z:.1f}<extra></extra>",
+    )
+    return _over_time(go.Figure(cells), history.times, "Detector").update_yaxes(
+        autorange="reversed", showgrid=False
+    )
 
 
 def matrix(distances: pd.DataFrame, title: str) -> go.Figure:

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from hopscope.dashboard import access, picker
-from hopscope.dashboard.widgets import kept, plain
+from hopscope.dashboard.widgets import kept, memo, plain
 from hopscope.engine import opinion
 from hopscope.engine.opinion import History, Network, network_files, reading, shapes
 from hopscope.engine.opinion.coding import Coding, UnknownStates
@@ -32,7 +32,7 @@ def choose() -> History | None:
         history = dataset(chosen.key) if chosen else None
     history = history or _own_files()
     for note in history.notes if history else ():
-        st.sidebar.info(plain(note))
+        st.caption(f":material/info: {plain(note)}")
     return history
 
 
@@ -183,7 +183,7 @@ def _followed(path: str, network: Network, shape: shapes.Shape, options: Any) ->
             st.rerun()  # the choices of coding depend on the values
         return reading.to_history([part], network, coding)
 
-    file = _per_session(
+    file = memo(
         "opinions:followed",
         (path, network.identity, shape, repr(coding)),
         lambda: GrowingFile(Path(path).expanduser(), read),
@@ -199,12 +199,6 @@ def _followed(path: str, network: Network, shape: shapes.Shape, options: Any) ->
     if history is None:
         st.info("Waiting for the file's first steps.", icon=":material/hourglass:")
     return history
-
-
-def _per_session(key: str, identity: Any, make: Callable[[], GrowingFile]) -> GrowingFile:
-    if st.session_state.get(key, (None,))[0] != identity:
-        st.session_state[key] = identity, make()
-    return st.session_state[key][1]
 
 
 def _kept_result(function: Callable[..., Any]) -> Callable[..., Any]:

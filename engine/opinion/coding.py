@@ -91,7 +91,9 @@ class Coding:
         states = (numbers > above).astype(np.int8) - (numbers < below)
         middle = "between" if np.isfinite([above, below]).all() else f"{above:g} or less"
         middle = f"{below:g} or more" if self.above is None else middle
-        return Coded(np.where(gaps, MISSING, states), (f"below {below:g}", middle, f"above {above:g}"))
+        names = (f"below {below:g}", middle, f"above {above:g}")
+        told = [f"{names[state + 1]} as {state}" for state in np.unique(states[~gaps])]
+        return Coded(np.where(gaps, MISSING, states), names, (f"Read {', '.join(told)}.",))
 
 
 def _guess(words: list[str], may_pair: bool) -> dict[str, int]:

@@ -12,6 +12,7 @@ from hopscope.engine.opinion.placement import Candidates, PlacementModel, Record
 __all__ = ["Evidence", "HotSpot", "Witness"]
 
 _STRAY_SHARE = 0.2
+_STRAY_ODDS = (1.5, 3, 6)
 _ANY_KIND_SHARE = 0.3  # of strays: the rest are a usual kind of change in the wrong place
 
 
@@ -68,11 +69,15 @@ class Witness:
         odds = blind / np.maximum(informed, 1e-300)
         scores = np.log(1 - _STRAY_SHARE + _STRAY_SHARE * odds)
         ranked = taken[np.argsort(-odds[taken], kind="stable")]
+        # Strays are the changes beyond whichever odds they most outnumber their expectation at.
+        observed = np.array([np.count_nonzero(odds[taken] > bar) for bar in _STRAY_ODDS])
+        expected = np.array([len(taken) * (informed @ (odds > bar)) for bar in _STRAY_ODDS])
+        bar = int(np.where(observed, _log_mid_p(observed, expected + 1e-9), 0).argmin())
         return Evidence(
             changed=taken >> 1,
             placement=_normal_score(scores, informed, taken),
-            strays=ranked[odds[ranked] > 2] >> 1,
-            expected_strays=len(taken) * float(informed @ (odds > 2)),
+            strays=ranked[: observed[bar]] >> 1,
+            expected_strays=float(expected[bar]),
             hot_spot=self._hot_spot(3 * self._communities + candidates.targets, ranked, blind, informed),
         )
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.opinion.history import History
+from hopscope.engine.opinion.turning import BINARY
 from hopscope.engine.reading.text import first_bytes
 
 __all__ = ["GrowingFile"]
 
-_NOT_LINES = (b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff")
+_NOT_LINES = (*BINARY, b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff")  # also gzip and UTF-16
 
 
 class GrowingFile:

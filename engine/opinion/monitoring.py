@@ -19,6 +19,7 @@ __all__ = ["REASONS", "Monitor", "flat", "monitor", "summary"]
 _WEIGHTS = {"volume": 0.65, "placement": 1.0, "locality": 0.6}
 REASONS = tuple(_WEIGHTS)
 FEWEST_CHANGES = 3
+_PLAIN_HOT_SPOT = 2.2
 _COLUMNS = ["score", "p_value", "alarm", "reason", "calibrating", "changes", *REASONS, "explanation", "nodes"]
 
 
@@ -99,7 +100,9 @@ class Monitor:
             parts["locality"] = self._score("locality", evidence.hot_spot.surprise)
             reason = max(parts, key=parts.__getitem__)
             verdict = self.calibration.judge(score := parts[reason])
-            sentence, nodes = self._explain(reason, evidence, parts["locality"])
+            if reason == "placement" and parts["locality"] >= _PLAIN_HOT_SPOT:
+                reason = "locality"  # changes that are out of place and crowded together are best named by the crowd
+            sentence, nodes = self._explain(reason, evidence)
         labels = [self.network.nodes[node] for node in nodes.tolist()]
         found = {
             "score": score,
@@ -113,31 +116,27 @@ class Monitor:
     def _score(self, reason: str, raw: float) -> float:
         return _WEIGHTS[reason] * self._baselines[reason].standardise(raw)
 
-    def _explain(self, reason: str, evidence: Evidence, locality: float) -> tuple[str, np.ndarray]:
-        changes, spot = len(evidence.changed), evidence.hot_spot
-        if reason == "volume" or spot is None:
-            if (usual := self._baselines["volume"].level) is None:
-                return f"{changes:,} nodes changed, with no earlier step to compare.", evidence.changed
-            before = _about(usual**2 - 3 / 8)
-            return f"{changes:,} nodes changed, where recent steps had {before}.", evidence.changed
-        local = (
-            f"{spot.observed:,} of the {changes:,} changes were to “{self.state_names[spot.state + 1]}” inside "
-            f"one community of {spot.size:,} nodes, where the model expected {_about(spot.expected)}."
-        )
-        if reason == "locality":
-            return local, spot.nodes
-        stray = (
-            f"{len(evidence.strays):,} of the {changes:,} changes came where the neighbours and the node's own "
-            f"past made one unlikely; the model expected {_about(evidence.expected_strays)}."
-        )
-        if len(evidence.strays) <= round(evidence.expected_strays):
-            stray = f"No single one of the {changes:,} changes stands out; the score is for where they fell together."
-        # Changes that are both out of place and crowded together are best named by the crowd.
-        return (
-            (f"{stray} {local}", spot.nodes)
-            if locality >= 2
-            else (stray, evidence.strays if len(evidence.strays) else evidence.changed)
-        )
+    def _explain(self, reason: str, evidence: Evidence) -> tuple[str, np.ndarray]:
+        changes, spot, strays = len(evidence.changed), evidence.hot_spot, evidence.strays
+        if reason == "locality" and spot:
+            return (
+                f"{spot.observed:,} of the {changes:,} changes were to “{self.state_names[spot.state + 1]}” inside "
+                f"one community of {spot.size:,} nodes, where the model expected {_about(spot.expected)}."
+            ), spot.nodes
+        if reason == "placement" and len(strays) > round(evidence.expected_strays):
+            return (
+                f"{len(strays):,} of the {changes:,} changes came where the neighbours and the node's own past "
+                f"made one unlikely; the model expected {_about(evidence.expected_strays)}."
+            ), strays
+        if reason == "placement":
+            sentence = (
+                f"None of the {changes:,} changes stands out; the score is for where they fell together."
+            )
+        elif (usual := self._baselines["volume"].level) is None:
+            sentence = f"{changes:,} nodes changed, with no earlier step to compare."
+        else:
+            sentence = f"{changes:,} nodes changed, where recent steps had {_about(usual**2 - 3 / 8)}."
+        return sentence, evidence.changed
 
 
 def _mark(state: np.ndarray, time: Any) -> int:

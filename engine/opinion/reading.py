@@ -23,6 +23,7 @@ from hopscope.engine.reading.tables import Table
 
 __all__ = ["Observations", "observations", "read", "to_history"]
 
+_CELLS_AT_ONCE = 4_000_000
 _NEVER = ("never", "inf", "not adopted")
 _ADOPTION_NAMES = ("against", "not adopted", "adopted")
 
@@ -104,11 +105,17 @@ def _named(table: Table, network: Network, shape: Shape) -> tuple[Table, Shape]:
 
 def _factorised(table: Table, columns: list[str]) -> tuple[np.ndarray, list[str]]:
     """Columns × rows of indices into the distinct cells."""
-    block = table.data[columns]
-    cells = pd.concat([column for _, column in block.items()], ignore_index=True)
-    codes, distinct = pd.factorize(cells)
-    values = Table(table.name, pd.DataFrame({"value": distinct})).labels("value", empty_ok=True)
-    return codes.astype(np.int32).reshape(len(columns), -1), values.tolist()
+    codes, known = np.empty((len(columns), len(table.data)), dtype=np.int32), pd.Index([], dtype="str")
+    width = max(_CELLS_AT_ONCE // len(table.data), 1)
+    for start in range(0, len(columns), width):
+        cells = pd.concat(
+            [table.data[column] for column in columns[start : start + width]], ignore_index=True
+        )
+        found, distinct = pd.factorize(cells, use_na_sentinel=False)
+        values = pd.Index(Table(table.name, pd.DataFrame({"value": distinct})).labels("value", empty_ok=True))
+        known = known.append(values).unique()
+        codes[start : start + width] = known.get_indexer(values)[found].reshape(-1, len(table.data))
+    return codes, known.tolist()
 
 
 def _wide(table: Table, shape: Shape) -> Observations:
@@ -119,6 +126,8 @@ def _wide(table: Table, shape: Shape) -> Observations:
         if len(columns) / 2 < len(dated) < len(columns):
             others = [column for column in columns if column not in dated]
             columns, notes = dated, (*notes, f"Left out of {table.name}, as no times: {listing(others)}.")
+    if not columns:
+        raise InputError(f"{table.name} has no states.")
     codes, values = _factorised(table, columns)
     # The table reader numbers a repeated column, as in "a (2)".
     header = pd.Index(columns, dtype="str").str.normalize("NFC")
@@ -176,7 +185,8 @@ def _adoptions(table: Table, shape: Shape, never: object) -> Observations:
     counts, notes = np.bincount(start)[1:], table.notes
     if adopted.all() and len(counts) > 2 and counts[-1] > 2 * counts[:-1].max():
         notes += (
-            f'{counts[-1]:,} nodes have the last time, {times[-1]}. If it means "never adopted", say so.',
+            f"{counts[-1]:,} nodes have the last time, {times[-1]}. "
+            'If it means "never adopted", set it as the time for never.',
         )
     codes = (np.arange(len(steps) + 1)[:, None] >= start).astype(np.int8)
     return Observations(table.name, shape, pd.Index(["start", *times]), nodes, codes, ["0", "1"], notes)

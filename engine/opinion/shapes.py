@@ -8,6 +8,7 @@ import pandas as pd
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.opinion.network import Network, listing
+from hopscope.engine.opinion.turning import NODE_COLUMN, Turned, read_turned
 from hopscope.engine.progress import Progress, silent
 from hopscope.engine.reading import tables
 from hopscope.engine.reading.tables import Table
@@ -43,6 +44,8 @@ class Shape:
     def completed(self, table: Table, network: Network) -> "Shape":
         if self.kind not in (None, *SHAPES):
             raise InputError(f'There is no shape "{self.kind}". Choose from {", ".join(SHAPES)}.')
+        if isinstance(table, Turned):
+            return Shape("nodes", node=NODE_COLUMN)
         if table.data.empty:
             raise InputError(f"{table.name} has no rows of states.")
         time, node, state = (name and table.require(name) for name in (self.time, self.node, self.state))
@@ -128,6 +131,8 @@ def _overlap(ids: pd.Index, known: pd.Index, spare: int = 0) -> float:
 
 def read_table(path: str | Path, network: Network, progress: Progress = silent) -> Table:
     """A file of states. A first row of ids or years looks like data, so the network helps to find the header."""
+    if turned := read_turned(Path(path), network, progress):
+        return turned
     known = (*_TIME, *_NODE, *_STATE, *_ADOPTION)
     table = tables.read(path, known=[name for name in known if len(name) > 1], progress=progress)
     if table.has_header or table.data.empty:

@@ -144,3 +144,18 @@ def test_the_korean_adoption_times(data):
     assert history.changes.tolist() == [69, 94, 81, 86, 65, 62, 53, 53, 73, 37]
     assert np.abs(opinion.monitor(history)["score"]).max() < 6
     assert "never adopted" in opinion.read(folder / "edges.csv", folder / "nodes.csv").notes[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"sep": ";", "lineterminator": "\r\n"},
+        {"index": False},
+        {"sep": " ", "index_label": False, "quoting": 1},
+    ],
+)
+def test_thousands_of_nodes_side_by_side(tmp_path, options):
+    history = opinion.simulate(opinion.clustered_network(2500, 5), steps=12)
+    (tmp_path / "wide.csv").write_text("A title\n\n" + history.to_pandas().to_csv(**options), newline="")
+    assert (opinion.read(history.network, tmp_path / "wide.csv").states == history.states).all()
