@@ -13,7 +13,7 @@ from hopscope.engine.subsets.exploration import Settings
 TABS = {
     "Compare": explainer.show,
     "Unusual": questions.unusual,
-    "Neighbours": questions.neighbours,
+    "Nearest": questions.neighbours,
     "Test": questions.consistency,
     "Records": questions.records,
 }
@@ -21,7 +21,7 @@ TABS = {
 
 def render() -> None:
     st.title("Subsets")
-    choosing, saved = st.sidebar.container(), None
+    sentence, choosing, saved = st.empty(), st.sidebar.container(), None
     with st.sidebar, errors_shown():
         saved = state.saved_tree()
     with choosing:
@@ -30,14 +30,17 @@ def render() -> None:
         return
     state.adopt(loaded, saved)
     settings = state.settings()
-    columns.show(loaded, settings)
+    with choosing:
+        shows_columns = columns.switch(loaded)
+    if shows_columns:
+        columns.show(loaded, settings)
     with progress_bar() as progress:
         view = state.view(loaded, settings, progress, st.session_state.get(state.TREE))
     st.session_state[state.TREE] = view.tree.model_dump()
     with choosing:
         columns.notes(view.table.notes)
 
-    left, right = st.columns([2, 3], gap="medium")
+    left, right = manager.beside_projector()
     with left:
         manager.show(view)
         with st.container(horizontal=True):
@@ -46,6 +49,8 @@ def render() -> None:
     shown = None
     with right, errors_shown():
         shown = projector.show(view)
+    if shown:
+        sentence.markdown(projector.sentence(view, shown))
 
     st.session_state.setdefault("subsets.tab", "Compare")
     tab = st.segmented_control(

@@ -13,7 +13,7 @@ from hopscope.engine.subsets.attributes import CATEGORIES, CELLS_A_SIDE, INTERVA
 from hopscope.engine.subsets.exploration import Settings
 from hopscope.engine.subsets.roles import DATE_PARTS, MOST_BINS, possible_kinds
 
-__all__ = ["notes", "show"]
+__all__ = ["notes", "show", "switch"]
 
 _BINS = {
     "category": ("Most categories", CATEGORIES),
@@ -24,17 +24,18 @@ _SPACINGS = {"equal": "Equal widths", "quantile": "Equal counts"}
 _MISSING = {"bin": "A bin of their own", "drop": "Not counted"}
 
 
+def switch(data: Data) -> bool:
+    """Whether the columns are showing. For the visitor's own file they are, until put away."""
+    key = "subsets:columns:ours" if data.dataset else "subsets:columns:own"
+    about = "See how each column was read, and change its role or its bins."
+    return st.toggle("Show columns", data.dataset is None, help=about, key=key, persist_state="session")
+
+
 def show(data: Data, settings: Settings) -> None:
     """It needs no more than the source, so that a role that does not work can always be taken back."""
     source = data.source
     roles = {name: role for name, (role, _) in source.guesses.items()} | settings.roles
-    title = f"{source.length:,} records, {len(roles)} columns: see how they were read, or change it"
-    folder = st.expander(
-        title, expanded=data.dataset is None, key=f"subsets:columns:{data.dataset}", on_change="rerun"
-    )
-    if not folder.open:
-        return
-    with folder:
+    with st.container(border=True):
         first = remembered(
             (*data.key, "head"), lambda: next(iter(source.parts(silent))).head(3).astype("str"), lambda _: 0
         )
@@ -61,7 +62,7 @@ def show(data: Data, settings: Settings) -> None:
 
 def notes(lines: list[str]) -> None:
     if lines:
-        st.caption(plain(" ".join(lines)))
+        st.caption("\n".join(f"- {plain(line)}" for line in lines))
 
 
 def _edit(data: Data, name: str, role: Role) -> None:

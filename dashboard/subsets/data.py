@@ -9,6 +9,7 @@ import streamlit as st
 from hopscope.dashboard import access, picker, uploads
 from hopscope.dashboard.subsets.memory import remembered
 from hopscope.dashboard.widgets import kept, plain, progress_bar
+from hopscope.engine import cache
 from hopscope.engine.datasets import DataSet
 from hopscope.engine.errors import InputError
 from hopscope.engine.progress import Progress
@@ -55,6 +56,7 @@ class Data:
 
 def choose() -> Choice:
     if dataset := picker.dataset("subsets", DATASETS):
+        st.session_state.pop(PATH, None)  # or sharing this view would share that file
         return Choice(dataset)
     formats = "One row per record, with a header: CSV, TSV, gzip, Excel or Parquet."
     uploaded = picker.files("subsets.table", "Table", help=formats)
@@ -74,37 +76,29 @@ def load(choice: Choice) -> Data | None:
             "Bring a table with one row per record. Its dates, numbers, categories and places are found for you."
         )
         return None
-    key = (stamp(choice.path),)
-    source = _source(key, choice.path, None)
-    if isinstance(source, str):
-        if st.session_state.get("subsets.day_first") is None:
-            st.warning(plain(source), icon=":material/help:")
-        day_first = st.radio(
-            "Dates are written",
-            list(_ORDERS),
-            None,
-            _ORDERS.__getitem__,
-            horizontal=True,
-            **kept("subsets.day_first"),
-        )
-        if day_first is None:
+    key, day_first = (stamp(choice.path),), None
+    while isinstance(source := _source(key, choice.path, day_first), str):
+        if (day_first := _ask_about_dates(source, choice.path)) is None:
             return None
-        source = _source(key, choice.path, day_first)
-    else:
-        day_first = None
-    assert isinstance(source, Source)
-    path = choice.regions
-    regions = (
-        remembered((stamp(path), "regions"), lambda: read_regions(path), lambda _: path.stat().st_size)
-        if path
-        else None
-    )
-    return Data((*key, day_first), source, regions)
+    return Data((*key, day_first), source, _regions(choice.regions) if choice.regions else None)
 
 
 def from_dataset(dataset: DataSet[Table]) -> Data:
     table = remembered((dataset.key,), dataset.load, lambda table: 200 * table.length)
     return Data((dataset.key,), table.source, table.regions, dataset.key)
+
+
+def _regions(path: Path) -> Regions:
+    return remembered((stamp(path), "regions"), lambda: read_regions(path), lambda _: path.stat().st_size)
+
+
+def _ask_about_dates(question: str, path: Path) -> bool | None:
+    key = f"subsets.day_first.{cache.digest(str(path))}"  # an answer holds for one file only
+    if st.session_state.get(key) is None:
+        st.warning(plain(question), icon=":material/help:")
+    return st.radio(
+        "Dates are written", list(_ORDERS), None, _ORDERS.__getitem__, horizontal=True, **kept(key)
+    )
 
 
 def _source(key: tuple[Hashable, ...], path: Path, day_first: bool | None) -> Source | str:
@@ -123,7 +117,7 @@ def _source(key: tuple[Hashable, ...], path: Path, day_first: bool | None) -> So
 
 
 def _path_on_server(*, uploaded: bool) -> Path | None:
-    """Only the researcher can name a path. A guest reaches one only through a view that was shared with them."""
+    """Only the researcher can name a path. A guest reaches one only in a view that the researcher shared."""
     visitor, text = access.current(), st.session_state.get(PATH)
     if visitor.is_researcher and not uploaded:
 
@@ -136,7 +130,8 @@ def _path_on_server(*, uploaded: bool) -> Path | None:
     if uploaded or not text:
         st.session_state.pop(PATH, None)
         return None
-    if not visitor.is_researcher and not any(link.state.get(PATH) == text for link in visitor.links):
+    granted = [link.state.get(PATH) for link in visitor.links if link.parent is None]
+    if not visitor.is_researcher and text not in granted:
         del st.session_state[PATH]
         raise InputError("Only the researcher can open a file on the server.")
     return Path(text)

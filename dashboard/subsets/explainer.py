@@ -10,7 +10,8 @@ from hopscope.dashboard.widgets import chart, download, kept, plain
 from hopscope.engine.reading.spreadsheet import to_csv
 from hopscope.engine.render.theme import HIGHLIGHT, NEUTRAL, PALETTE
 from hopscope.engine.subsets import Card, Group, Slicing, compare
-from hopscope.engine.subsets.figures import card_figure
+from hopscope.engine.subsets.card_figures import card_figure
+from hopscope.engine.subsets.explaining import whereabouts
 
 __all__ = ["show"]
 
@@ -30,13 +31,16 @@ def show(view: View, shown: Shown | None) -> None:
         "Features on which these differ most come first. Under each is every node's consistency, the standard "
         "deviation across its subsets (the band around a line): the lower, the more they agree."
     )
-    visible = cards[: _MOST if st.session_state.get("subsets.all_cards") else _AT_FIRST]
+    where = whereabouts(nodes)
+    visible = ([where, *cards] if where else cards)[
+        : _MOST if st.session_state.get("subsets.all_cards") else _AT_FIRST
+    ]
     for start in range(0, len(visible), _ACROSS):
         for place, card in zip(st.columns(_ACROSS), visible[start : start + _ACROSS], strict=False):
             with place.container(border=True, gap="xsmall", height="stretch"):
-                _card(card, colours)
+                (_where if card is where else _card)(card, colours)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if len(cards) > _AT_FIRST:
+        if len(cards) + bool(where) > _AT_FIRST:
             st.toggle(f"Show {min(len(cards), _MOST)} features", **kept("subsets.all_cards"))
         download(
             "Cards",
@@ -64,18 +68,34 @@ def _compared(view: View, shown: Shown | None) -> tuple[list[Slicing | Group], l
     return nodes, colours
 
 
+def _where(card: Card, colours: list[str]) -> None:
+    st.markdown("**Where they lie**")
+    chart(card_figure(card, colours), key="subsets:where")
+    st.caption(f"Each {plain(card.feature)} has its node's colour.")
+
+
 def _card(card: Card, colours: list[str]) -> None:
     several = len(card.profiles) > 1
     st.markdown(f"**{plain(card.feature)}**" + f" &ensp;:gray[differs by {card.difference:.0%}]" * several)
     chart(card_figure(card, colours), key=f"subsets:card:{card.feature}")
-    style = "{:.1%}" if card.is_distribution else "{:,.3g}"
-    spreads = (f"{_dot(colours[p.node])}&nbsp;{style.format(p.consistency)}" for p in card.profiles)
-    legend = (
-        "The colour is the node that is highest there; the stronger, the more. "
-        if several
-        else "Stronger is more. "
+    scale, unit = (100, "%") if card.is_distribution else (1, "")
+    spreads = (
+        f"{_dot(colours[p.node])}&nbsp;{_two_digits(scale * p.consistency)}{unit}"
+        for p in card.profiles
+        if p.subsets > 1
     )
-    st.caption(legend * bool(card.by and card.by.outlines) + "Consistency " + " &ensp;".join(spreads))
+    legend = (
+        "Colour shows which is highest, and by how much.  \n" if several else "Stronger colour is more.  \n"
+    )
+    st.caption(
+        legend * bool(card.by and card.by.outlines)
+        + "Consistency "
+        + (" &ensp;".join(spreads) or "needs several subsets")
+    )
+
+
+def _two_digits(value: float) -> str:
+    return np.format_float_positional(value, 2, fractional=False, trim="-")
 
 
 def _dot(colour: str) -> str:

@@ -1,9 +1,11 @@
 """The exploration manager: the tree, and the attributes that the node in hand can be sliced by."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from hopscope.dashboard import components
 from hopscope.dashboard.subsets.state import View, changing_tree
@@ -14,10 +16,16 @@ from hopscope.engine.subsets import Group
 from hopscope.engine.subsets.figures import attribute_colour, shades
 from hopscope.engine.subsets.tree import ROOT, GroupNode, Tree
 
-__all__ = ["offer_summary", "show"]
+__all__ = ["beside_projector", "offer_summary", "show"]
 
 _KEY, _HANDLED = "subsets:manager", "subsets:handled"
 _MOST_RECTANGLES, _SPARK_BARS = 400, 24
+
+
+def beside_projector() -> Sequence[DeltaGenerator]:
+    """Two columns. Where they stack, as on a phone, the picture comes first."""
+    st.html("<style>.st-key-subsets-views > div > .stHorizontalBlock { flex-wrap: wrap-reverse }</style>")
+    return st.container(key="subsets:views").columns([2, 3], gap="medium")
 
 
 def show(view: View) -> None:
@@ -40,6 +48,7 @@ def show(view: View) -> None:
                 "bars": _bars(view, row["attribute"]),
             }
             for row in in_hand.summary().to_dict("records")
+            if len(view.table.attributes[row["attribute"]].labels) > 1
         ],
         "handled": st.session_state.get(_HANDLED, 0),
     }

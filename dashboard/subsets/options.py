@@ -15,7 +15,7 @@ _FEATURES, _HIGHLIGHTED = "subsets.features", "subsets.highlighted"
 
 def show(view: View) -> tuple[str, list[str]] | None:
     """Returns the attribute and the bins to highlight, if any."""
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         st.segmented_control(
             "Alike in",
             list(_MODES),

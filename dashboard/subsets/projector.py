@@ -15,9 +15,9 @@ from hopscope.engine.reading.spreadsheet import to_csv
 from hopscope.engine.subsets import Group, Projection
 from hopscope.engine.subsets.figures import cluster_colour, projection_figure
 
-__all__ = ["Shown", "project", "show"]
+__all__ = ["Shown", "project", "sentence", "show"]
 
-_DRAWN = "subsets:drawn"
+_DRAWN, _HEIGHT = "subsets:drawn", 370
 MOST_CLUSTERS_LISTED = 12
 
 
@@ -46,13 +46,12 @@ def show(view: View) -> Shown | None:
         )
         return None
     highlight = options.show(view)
-    with st.container(height=400, border=False, gap=None):
+    with st.container(height=_HEIGHT + 4, border=False, gap=None):
         with progress_bar() as progress:
             shown = project(view, progress)
         _plot(view, shown, highlight)
-    _sentence(view, shown)
-    _cluster_buttons(view, shown)
     _selection_buttons(view, shown)
+    _cluster_buttons(view, shown)
     return shown
 
 
@@ -64,18 +63,18 @@ def project(view: View, progress: Progress) -> Shown:
     return Shown(projection, remembered(key, lambda: projection.clusters(method, size), lambda c: c.nbytes))
 
 
-def _sentence(view: View, shown: Shown) -> None:
+def sentence(view: View, shown: Shown) -> str:
+    """What the picture means, in Markdown."""
     projection, features = shown.projection, list(shown.projection.inputs.features)
-    what = " or ".join(slicing.name for slicing in projection.slicings)
+    what = " or ".join(f"**{plain(slicing.name)}**" for slicing in projection.slicings)
     if len(projection.positions) == 1:
-        text = f"There is only one subset by {what}, so there is nothing to set it against."
-    elif not features:
-        text = f"No feature tells these subsets by {what} apart, so they all lie on one spot."
-    else:
-        listed = ", ".join(features[:3]) + (f" and {len(features) - 3} more" if len(features) > 3 else "")
-        how = "in all of" if view.settings.mode == "network" else "in at least one of"
-        text = f"Each point is one {what}, sized by its records; points lie close when they are alike {how} {listed}."
-    st.caption(plain(text + " Half of the records are held out." * projection.held_out))
+        return f"Slicing by {what} gives only one subset, so there is nothing to set it against."
+    if not features:
+        return f"No feature tells the subsets by {what} apart, so they all lie on one spot."
+    how = "across" if view.settings.mode == "network" else "on any one of"
+    listed = plain(features[0]) if len(features) == 1 else f"{len(features)} features"
+    half = ", judged on half of the records" * projection.held_out
+    return f"Each point is one {what}, sized by its records; those that behave alike {how} {listed} lie close{half}."
 
 
 def _select(view: View, projection: Projection, points: np.ndarray) -> None:
@@ -92,9 +91,8 @@ def _selected(view: View, projection: Projection) -> np.ndarray:
 
 def _plot(view: View, shown: Shown, highlight: tuple[str, list[str]] | None) -> None:
     projection, selected = shown.projection, _selected(view, shown.projection)
-    shares = projection.share(*highlight) if highlight else None
     # Any change to the figure resets its zoom. So a selection goes into it only when it was made elsewhere.
-    picture = cache.digest(projection.positions, shown.clusters, shares)
+    picture = cache.digest(projection.positions, shown.clusters, highlight)
     drawn = st.session_state.get(_DRAWN, {"round": 0, "key": ""})
     in_step = drawn.get("picture") == picture and np.array_equal(drawn["showing"], selected)
     if not in_step or drawn["key"] not in st.session_state:
@@ -115,7 +113,7 @@ def _plot(view: View, shown: Shown, highlight: tuple[str, list[str]] | None) -> 
 
     built_in = drawn["built_in"] if drawn["built_in"].any() else None
     figure = projection_figure(
-        projection, clusters=shown.clusters, shares=shares, selected=built_in, height=390
+        projection, clusters=shown.clusters, highlight=highlight, selected=built_in, height=_HEIGHT
     )
     chart(figure, key=drawn["key"], on_select=choose)
 

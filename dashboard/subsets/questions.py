@@ -7,7 +7,7 @@ from hopscope.dashboard.subsets.projector import Shown
 from hopscope.dashboard.subsets.state import View, changing_tree
 from hopscope.dashboard.widgets import chart, download, kept, plain, progress_bar, table
 from hopscope.engine import cache, subsets
-from hopscope.engine.subsets.figures import chance_figure
+from hopscope.engine.subsets.card_figures import chance_figure
 from hopscope.engine.subsets.tree import GroupNode
 
 __all__ = ["consistency", "neighbours", "records", "unusual"]
@@ -64,7 +64,7 @@ def neighbours(view: View, shown: Shown | None) -> None:
         "subset": "Subset",
         "records": st.column_config.NumberColumn("Records", format="localized"),
         "distance": st.column_config.NumberColumn("Distance", format="%.2f"),
-        "nearest_on": "Most alike on",
+        "nearest_on": "Near because of",
     }
     table(
         shown.projection.neighbours(names.index(name)),

@@ -112,13 +112,17 @@ def saved_tree() -> Exploration | None:
 
 
 def adopt(data: Data, saved: Exploration | None) -> None:
-    """Take up a saved tree, or start afresh on a table with other columns. A newer file keeps its tree."""
+    """Take up a saved tree, or else the one last grown on these columns, so that a newer file keeps its tree."""
     columns = list(data.source.columns)
     if saved:
         saved.check(columns)
-    if saved or st.session_state.get(COLUMNS, columns) != columns:
-        for name in _ABOUT_ONE_TABLE:
-            st.session_state.pop(f"subsets.{name}", None)
+    if (before := st.session_state.get(COLUMNS, columns)) != columns or saved:
+        parked, keys = (
+            st.session_state.setdefault("subsets:parked", {}),
+            [f"subsets.{n}" for n in _ABOUT_ONE_TABLE],
+        )
+        parked[tuple(before)] = {key: st.session_state.pop(key) for key in keys if key in st.session_state}
+        st.session_state.update({} if saved else parked.get(tuple(columns), {}))
     st.session_state[COLUMNS] = columns
     if saved:
         fields = saved.settings.model_dump(mode="json") | {

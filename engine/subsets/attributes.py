@@ -166,7 +166,7 @@ def _date_parts(column: Column, role: Role) -> Iterator[Attribute]:
     first_year = times.year.min()
     parts: dict[str, tuple[Callable[[], pd.Index], list[str]]] = {
         "hour": (lambda: times.hour, [str(hour) for hour in range(24)]),
-        "weekday": (lambda: times.dayofweek, list(_WEEKDAYS)),
+        "weekday": (lambda: times.day_of_week, list(_WEEKDAYS)),
         "day": (lambda: times.day - 1, [str(day) for day in range(1, 32)]),
         "week": (lambda: times.isocalendar().week - 1, [str(week) for week in range(1, 54)]),
         "month": (lambda: times.month - 1, list(calendar.month_name)[1:]),

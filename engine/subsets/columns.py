@@ -20,6 +20,7 @@ Content = Literal["text", "number", "date", "clock"]
 MOST_DISTINCT = 20_000
 _SHARE_THAT_MUST_PARSE = 0.95
 _CLOCK = r"(?i)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\W?[ap]\.?m\.?)?"
+_GAPS = ("", "NA", "NaN", "NULL")
 _TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "t": 1.0, "false": 0.0, "no": 0.0, "n": 0.0, "f": 0.0}
 
 
@@ -154,9 +155,7 @@ class Collector:
             return "date"
         frequencies = np.ones(len(cells))
         if self.codes and len(cells) <= MOST_DISTINCT:
-            frequencies = sum(
-                (np.bincount(codes, minlength=len(cells)) for codes in self.codes[:5]), frequencies
-            )
+            frequencies += np.bincount(np.concatenate(self.codes[:5]), minlength=len(cells))
         present = ~is_missing(cells)
         cells, frequencies = cells[present], frequencies[present]
 
@@ -188,7 +187,8 @@ class Collector:
 
 
 def _numbers(cells: pd.Series) -> np.ndarray:
-    values = parse_numbers(cells)
+    values, filled = np.full(len(cells), np.nan), ~cells.isin(_GAPS).to_numpy()
+    values[filled] = parse_numbers(cells[filled])  # gaps would send every cell down the slow path
     return np.where(np.isfinite(values), values, np.nan)
 
 

@@ -64,7 +64,7 @@ def consistency_test(
         raise InputError("The test needs at least one feature that is a distribution.")
     values = np.hstack(thinned).astype(float)
     if values.shape[1] > len(values):
-        values = np.linalg.qr(values.T, mode="r").T  # the same distances, in fewer columns
+        values = np.linalg.qr(values.T).R.T  # the same distances, in fewer columns
     member = np.isin(np.arange(len(slicing)), positions)
 
     def spreads(groups: np.ndarray) -> np.ndarray:

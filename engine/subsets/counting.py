@@ -1,5 +1,6 @@
 """The data cube: exact counts of records by subset and bin."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +12,7 @@ from hopscope.engine.threads import thread_count
 
 __all__ = ["cross_counts", "cross_sums"]
 
-_ROWS_WORTH_THREADS = 500_000
+_ROWS_WORTH_THREADS, _MOST_JOINT_CELLS, _BLOCK = 500_000, 150_000, 1024
 
 
 def cross_counts(
@@ -22,17 +23,24 @@ def cross_counts(
     `groups` has an entry for each of `rows`, or for all rows. Its value `count` leaves a record out.
     """
 
-    def tally(pair: Sequence[Attribute]) -> list[np.ndarray]:
-        codes = [attribute.codes if rows is None else attribute.codes.take(rows) for attribute in pair]
-        cubes = [np.zeros((count + 1, len(attribute.labels) + 1), np.uint32) for attribute in pair]
-        spare = cubes[1] if len(pair) == 2 else np.zeros_like(cubes[0])
-        _tally_two(groups, codes[0], codes[-1], cubes[0], spare)
-        return [cube[:-1, :-1].astype(np.int64) for cube in cubes]
+    sizes = [len(attribute.labels) + 1 for attribute in attributes]
 
-    pairs = [attributes[start : start + 2] for start in range(0, len(attributes), 2)]
+    def tally(batch: list[int]) -> dict[int, np.ndarray]:
+        codes = [attributes[at].codes if rows is None else attributes[at].codes.take(rows) for at in batch]
+        paired = len(batch) == 2
+        cube = np.zeros((count + 1, sizes[batch[0]], sizes[batch[1]] if paired else 1), np.uint32)
+        _tally(groups, codes[0], codes[-1], np.uint32(paired), cube)
+        return {at: cube.sum(axis, np.int64)[:-1, :-1] for at, axis in zip(batch, (2, 1), strict=False)}
+
+    # One pass counts two attributes, a wide one with a narrow one, while their joint cube fits in the cache.
+    waiting, batches = sorted(range(len(sizes)), key=sizes.__getitem__), []
+    while waiting:
+        batches.append([wide := waiting.pop()])
+        if waiting and (count + 1) * sizes[wide] * sizes[waiting[0]] <= _MOST_JOINT_CELLS:
+            batches[-1].append(waiting.pop(0))
     with ThreadPoolExecutor(thread_count()) as pool:
-        tallied = (pool.map if len(groups) >= _ROWS_WORTH_THREADS else map)(tally, pairs)
-        return [cube for cubes in tallied for cube in cubes]
+        cubes = ChainMap(*(pool.map if len(groups) >= _ROWS_WORTH_THREADS else map)(tally, batches))
+    return [cubes[at] for at in range(len(attributes))]
 
 
 def cross_sums(
@@ -45,21 +53,18 @@ def cross_sums(
 
 
 @numba.njit(cache=True, nogil=True)
-def _tally_two(
-    groups: np.ndarray, one: np.ndarray, other: np.ndarray, one_cube: np.ndarray, other_cube: np.ndarray
+def _tally(
+    groups: np.ndarray, one: np.ndarray, other: np.ndarray, paired: np.uint32, cube: np.ndarray
 ) -> None:
-    """Sorted records hit one counter again and again, and each hit waits for the last. Working on two
-    attributes in four distant stretches of the table keeps eight additions under way at once."""
-    quarter = np.uint64(len(groups) // 4)
-    for start in range(quarter):
-        for stretch in range(4):
-            row = np.uint64(start) + np.uint64(stretch) * quarter
-            group = groups[row]
-            one_cube[group, one[row]] += np.uint32(1)
-            other_cube[group, other[row]] += np.uint32(1)
-    for last in range(len(groups) // 4 * 4, len(groups)):
-        one_cube[groups[last], one[last]] += np.uint32(1)
-        other_cube[groups[last], other[last]] += np.uint32(1)
+    """Cells are worked out a block at a time, which the processor does several rows at once."""
+    counters, cells = cube.reshape(-1), np.empty(_BLOCK, np.uint32)
+    group_step, step = np.uint32(cube.shape[1] * cube.shape[2]), np.uint32(cube.shape[2])
+    for start in range(0, len(groups), _BLOCK):
+        g, a, b = groups[start : start + _BLOCK], one[start : start + _BLOCK], other[start : start + _BLOCK]
+        for row in range(len(g)):
+            cells[row] = g[row] * group_step + a[row] * step + b[row] * paired
+        for row in range(len(g)):
+            counters[cells[row]] += np.uint32(1)
 
 
 @numba.njit(cache=True, nogil=True)

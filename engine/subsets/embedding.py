@@ -76,7 +76,7 @@ class Inputs:
             known = ~np.isnan(logs)
             np.add(total, logs, out=total, where=known)
             shared += known
-        distances = np.exp(total / np.maximum(shared, 1))
+        distances = np.exp(total / np.maximum(shared, 1)) * bool(self.features)
         np.fill_diagonal(distances, 0)
         return distances
 

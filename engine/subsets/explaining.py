@@ -11,7 +11,7 @@ import pandas as pd
 from hopscope.engine.subsets.attributes import Attribute
 from hopscope.engine.subsets.slicing import Group, Measure, Slicing
 
-__all__ = ["Card", "Profile", "compare", "unusual"]
+__all__ = ["Card", "Profile", "compare", "unusual", "whereabouts"]
 
 Members = list[tuple[Slicing, np.ndarray]]
 
@@ -68,11 +68,36 @@ def compare(nodes: Sequence[Slicing | Group], features: Sequence[str] | None = N
     cards = []
     for feature in features:
         holders = [[(s, positions) for s, positions in each if s.has(feature)] for each in members]
-        profiles = [_profile(nodes[i].name, i, each, feature) for i, each in enumerate(holders) if each]
+        # In a group from several slicings, a few stray records must not speak for the whole.
+        speaking = [i for i, each in enumerate(holders) if 2 * _records(each) >= _records(members[i])]
+        profiles = [_profile(nodes[i].name, i, holders[i], feature) for i in speaking]
         if profiles:
             measure = Measure.named(feature, slicings[0].table)
             cards.append(Card(feature, measure.by, measure.statistic == "distribution", profiles))
     return sorted(cards, key=lambda card: -card.difference)
+
+
+def whereabouts(groups: Sequence[Slicing | Group]) -> Card | None:
+    """For groups of regions, the map that shows which regions each one holds."""
+    members = [member for group in groups if isinstance(group, Group) for member in group.members]
+    place = next((slicing.attribute for slicing, _ in members if slicing.attribute.outlines), None)
+    if place is None:
+        return None
+    profiles = []
+    for node, group in enumerate(groups):
+        held = [
+            s.bins[at]
+            for s, at in (group.members if isinstance(group, Group) else [])
+            if s.attribute is place
+        ]
+        if held:
+            values = np.isin(np.arange(len(place.labels)), np.concatenate(held)).astype(float)
+            profiles.append(Profile(group.name, node, int(values.sum()), values, np.zeros_like(values)))
+    return Card(place.name, place, True, profiles)
+
+
+def _records(members: Members) -> int:
+    return sum(int(slicing.counts.to_numpy()[positions].sum()) for slicing, positions in members)
 
 
 def _profile(name: str, node: int, members: Members, feature: str) -> Profile:
@@ -82,9 +107,7 @@ def _profile(name: str, node: int, members: Members, feature: str) -> Profile:
         if statistic == "distribution":
             pooled, values = values.sum(axis=0) / values.sum(), values / values.sum(axis=1, keepdims=True)
         elif statistic == "mean":
-            sums, counts = sum(
-                np.array(s.sums(feature))[:, positions].sum(axis=1) for s, positions in members
-            )
+            sums, counts = np.hstack([np.array(s.sums(feature))[:, at] for s, at in members]).sum(axis=1)
             pooled = sums / counts
         else:
             pooled = values.mean(axis=0)

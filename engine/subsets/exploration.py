@@ -1,9 +1,9 @@
 """A saved exploration: the tree, and the settings that it was made with. It holds no records."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.progress import Progress, silent
@@ -25,12 +25,12 @@ class Settings(BaseModel):
     region_column: str | None = None
     features: list[str] | None = None
     mode: Mode = "network"
-    dimensions: int = Field(DIMENSIONS, ge=2, le=32)
-    penalty: float = Field(PENALTY, ge=0, le=100)
-    seed: int = Field(0, ge=0, lt=2**31)
+    dimensions: int = Field(default=DIMENSIONS, ge=2, le=32)
+    penalty: float = Field(default=PENALTY, ge=0, le=100)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     hold_out: bool = False
     clustering: Literal["k-means", "hierarchical", "density", "none"] = "k-means"
-    cluster_size: int | None = Field(None, ge=2, le=100)
+    cluster_size: int | None = Field(default=None, ge=2, le=100)
 
     def project(self, slicings: list[Slicing], progress: Progress = silent) -> Projection:
         options = self.model_dump(include={"features", "mode", "dimensions", "penalty", "seed", "hold_out"})
@@ -48,6 +48,12 @@ class Exploration(BaseModel):
     dataset: str | None = None
     settings: Settings = Settings()
     tree: Tree = Tree()
+
+    @model_validator(mode="after")
+    def _names_its_own_columns(self) -> Self:
+        if not {*self.settings.roles, self.settings.region_column} <= {*self.columns, None}:
+            raise ValueError("its settings name a column that it does not list")
+        return self
 
     @classmethod
     def load(cls, path: str | Path) -> "Exploration":

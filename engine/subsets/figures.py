@@ -1,34 +1,32 @@
-"""The projection and the cards as Plotly figures. Maps are plain polygons, so they need no tile server."""
+"""The projection as a Plotly figure, and the colours that it shares with the tree."""
 
 import html
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from hopscope.engine.render.theme import NEUTRAL, PALETTE, SEQUENTIAL, styled
-from hopscope.engine.subsets.attributes import Attribute
-from hopscope.engine.subsets.consistency import Consistency
-from hopscope.engine.subsets.explaining import Card
 from hopscope.engine.subsets.projection import Projection
 from hopscope.engine.subsets.slicing import Slicing
 from hopscope.engine.subsets.table import Table
 
 __all__ = [
+    "MODEBAR",
     "attribute_colour",
-    "card_figure",
-    "chance_figure",
     "cluster_colour",
+    "faded",
     "projection_figure",
     "shades",
+    "short_text",
 ]
 
-CARD_HEIGHT = 270
+MODEBAR = {"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": PALETTE[0]}
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "star")
-_MOST_LABELS, _MOST_BARS, _SHADES = 40, 8, 9
+_MOST_LABELS = 40
 
 
 def cluster_colour(cluster: int) -> str:
@@ -44,25 +42,30 @@ def shades(slicing: Slicing) -> list[str]:
     attribute = slicing.attribute
     colour = attribute_colour(slicing.table, attribute.name)
     rising = 0.3 + 0.7 * (slicing.bins + 1) / len(attribute.labels)
-    return [_faded(colour, strength if attribute.ordered else 0.85) for strength in rising]
+    return [faded(colour, strength if attribute.ordered else 0.85) for strength in rising]
 
 
 def projection_figure(
     projection: Projection,
     *,
     clusters: np.ndarray | None = None,
-    shares: np.ndarray | None = None,
+    highlight: tuple[str, list[str]] | None = None,
     selected: np.ndarray | None = None,
     height: int = 440,
 ) -> go.Figure:
-    """A trace per slicing and a point per subset, coloured by `shares`, or by cluster, or by attribute."""
+    """A trace per slicing and a point per subset, coloured by cluster or else by attribute.
+
+    `highlight` is an attribute and some of its bins, and colours each point by its share of records in them.
+    """
     points, traces, start = projection.points, [], 0
-    largest = np.clip(240 / math.sqrt(len(points)), 7, 30)
+    largest = np.clip(190 / math.sqrt(len(points)), 7, 28)
     sizes = np.maximum(largest * np.sqrt(points.records / points.records.max()), largest / 3).to_numpy()
+    shares = projection.share(*highlight) if highlight else None
+    labels, sides = _labels(points, sizes, height)
     for index, slicing in enumerate(projection.slicings):
         own, start = slice(start, start + len(slicing)), start + len(slicing)
         hover = [
-            f"<b>{_text(n, 80)}</b><br>{c:,} records"
+            f"<b>{short_text(n, 80)}</b><br>{c:,} records"
             for n, c in zip(_names(slicing), slicing.counts, strict=True)
         ]
         marker: dict[str, Any] = {"color": shades(slicing)}
@@ -78,16 +81,16 @@ def projection_figure(
             go.Scatter(
                 x=points.x[own],
                 y=points.y[own],
-                name=_text(slicing.name, 40),
-                mode="markers+text" if len(points) <= _MOST_LABELS else "markers",
-                text=[_text(label, 16) for label in slicing.labels],
-                textposition="top center",
-                textfont={"size": 11},
+                name=short_text(slicing.name, 40),
+                mode="markers+text",
+                text=labels[own],
+                textposition=sides[own],
+                textfont={"size": 10},
                 hovertext=hover,
                 hoverinfo="text",
                 cliponaxis=False,
                 showlegend=False,
-                marker=marker | {"line": {"width": 1, "color": _faded(NEUTRAL, 0.6)}},
+                marker=marker | {"line": {"width": 1, "color": faded(NEUTRAL, 0.6)}},
                 selectedpoints=None if selected is None else np.flatnonzero(selected[own]).tolist(),
                 unselected={"marker": {"opacity": 0.25}},
             )
@@ -104,169 +107,50 @@ def projection_figure(
             for t in traces
         ]
     figure = styled(go.Figure(traces), x=f"{projection.method} 1", y=f"{projection.method} 2", height=height)
-    bar = {"tickformat": ".0%", "thickness": 10, "title": {"text": "Records in range", "side": "right"}}
+    bare = {
+        "showticklabels": False,
+        "zeroline": False,
+        "showgrid": False,
+        "showline": True,
+        "linecolor": NEUTRAL,
+    }
+    title = short_text(_range_name(projection, *highlight), 45) if highlight else ""
+    bar = {"tickformat": ".0%", "thickness": 10, "title": {"text": title, "side": "right"}}
     return figure.update_layout(
         dragmode="lasso",
+        margin={"t": 28 if len(projection.slicings) > 1 else 16},
         hovermode="closest",
+        modebar=MODEBAR,
         legend={"itemclick": False, "itemdoubleclick": False},
         coloraxis={"colorscale": SEQUENTIAL, "colorbar": bar},
-        xaxis={"showticklabels": False, "zeroline": False, "showgrid": False, "showline": True},
-        yaxis={
-            "showticklabels": False,
-            "zeroline": False,
-            "showgrid": False,
-            "showline": True,
-            "scaleanchor": "x",
-        },
+        xaxis=bare,
+        yaxis=bare | {"scaleanchor": "x"},
     )
 
 
-def card_figure(card: Card, colours: Sequence[str]) -> go.Figure:
-    """Lines for time and numbers, bars for categories and a map for regions. `colours` has one per node."""
-    if card.by and card.by.outlines:
-        figure = _map(card, card.by, colours)
-    elif card.by and card.by.kind in ("time", "number"):
-        figure = _lines(card, card.by, colours)
-    else:
-        figure = _bars(card, colours)
-    return figure.update_layout(showlegend=False, margin={"t": 8}, font={"size": 11})
-
-
-def chance_figure(result: Consistency) -> go.Figure:
-    counts, edges = np.histogram(result.by_chance, 40)
-    bars = go.Bar(x=(edges[1:] + edges[:-1]) / 2, y=counts, marker_color=NEUTRAL, name="Random groups")
-    figure = styled(
-        go.Figure(bars), x="Spread within the group (less is more alike)", y="Random groups", height=260
-    )
-    return figure.add_vline(result.spread, line_color=PALETTE[5], annotation_text="This group")
-
-
-def _quantity(card: Card) -> tuple[str, str]:
-    """The title of the axis of values, and their format."""
-    return (
-        ("Share of records", ".1~%")
-        if card.is_distribution
-        else (_text(card.feature.split(" by ")[0], 30), ",.4~r")
-    )
-
-
-def _lines(card: Card, by: Attribute, colours: Sequence[str]) -> go.Figure:
-    title, style = _quantity(card)
-    x, labels, bands, lines = np.arange(len(by.labels)), [_text(label, 30) for label in by.labels], [], []
-    for profile in card.profiles:
-        colour, known = colours[profile.node], ~np.isnan(profile.values + profile.spread)
-        high, low = profile.values + profile.spread, profile.values - profile.spread
-        low = low.clip(min=0) if card.is_distribution else low
-        around = {"x": np.r_[x[known], x[known][::-1]], "y": np.r_[high[known], low[known][::-1]]}
-        bands.append(
-            go.Scatter(**around, mode="none", fill="toself", fillcolor=_faded(colour, 0.13), hoverinfo="skip")
-        )
-        lines.append(
-            go.Scatter(
-                x=x,
-                y=profile.values,
-                text=labels,
-                name=_text(profile.name, 30),
-                mode="lines+markers" if len(x) <= 12 else "lines",
-                line={"color": colour, "width": 2},
-                hovertemplate=f"%{{text}}: %{{y:{style}}}",
+def _labels(points: pd.DataFrame, sizes: np.ndarray, height: int) -> tuple[list[str], list[str]]:
+    """Names for the largest points, each above or below its point, wherever that covers nothing."""
+    labels, sides = [""] * len(points), ["top center"] * len(points)
+    centres = points[["x", "y"]].to_numpy()
+    # A crowded plot is labelled as if it were on a phone.
+    pixels = np.array([1.3 if len(points) <= _MOST_LABELS else 0.7, 0.75]) * height
+    centres = centres / max((np.ptp(centres, axis=0) / pixels).max(), 1e-12)
+    taken = np.column_stack([centres, sizes / 2.5, sizes / 2.5])
+    for point in np.argsort(-sizes, kind="stable")[:_MOST_LABELS]:
+        label = points.subset.iloc[point]
+        for side, way in (("top center", 1), ("bottom center", -1)):
+            box = np.array(
+                [*centres[point] + (0, way * (sizes[point] / 2 + 8)), 3.2 * min(len(label), 16), 6]
             )
-        )
-    figure = styled(go.Figure(bands + lines), x=_text(by.name, 40), y=title, height=CARD_HEIGHT)
-    short = [
-        label[:3] if by.kind == "time" and label.isalpha() else label.split(" to ")[0] for label in labels
-    ]
-    every = math.ceil(len(x) / 8)
-    return figure.update_layout(
-        xaxis={"tickvals": x[::every], "ticktext": short[::every], "showgrid": False},
-        yaxis={"tickformat": style},
-    )
+            if not (np.abs(taken[:, :2] - box[:2]) < taken[:, 2:] + box[2:]).all(axis=1).any():
+                labels[point], sides[point], taken = short_text(label, 16), side, np.vstack([taken, box])
+                break
+    return labels, sides
 
 
-def _bars(card: Card, colours: Sequence[str]) -> go.Figure:
-    title, style = _quantity(card)
-    values = np.nan_to_num([profile.values for profile in card.profiles])
-    labels = card.by.labels if card.by else [""]
-    # Of many categories, those shown are where the nodes differ most.
-    interest = np.ptp(values, axis=0) if len(values) > 1 else np.abs(values[0])
-    shown = np.sort(np.argsort(-interest, kind="stable")[:_MOST_BARS])
-    if card.by and not card.by.ordered:
-        shown = shown[np.argsort(-values.mean(axis=0)[shown], kind="stable")]
-    bars = [
-        go.Bar(
-            y=np.arange(len(shown)),
-            x=profile.values[shown],
-            orientation="h",
-            name=_text(profile.name, 30),
-            marker_color=colours[profile.node],
-            hovertext=[_text(labels[index], 80) for index in shown],
-            hovertemplate=f"%{{hovertext}}: %{{x:{style}}}",
-        )
-        for profile in card.profiles
-    ]
-    of = f" ({len(shown)} of {len(labels)})" if len(shown) < len(labels) else ""
-    figure = styled(
-        go.Figure(bars), x=title, y=_text(card.by.name, 24) + of if card.by else "Node", height=CARD_HEIGHT
-    )
-    ticks = {"tickvals": np.arange(len(shown)), "ticktext": [_text(labels[index], 16) for index in shown]}
-    return figure.update_layout(
-        yaxis={**ticks, "autorange": "reversed", "showgrid": False, "tickfont": {"size": 10}},
-        xaxis={"tickformat": style, "nticks": 4},
-    )
-
-
-def _map(card: Card, by: Attribute, colours: Sequence[str]) -> go.Figure:
-    """One node's values, or for each region the node that is highest there, as strong as its lead."""
-    outlines = by.outlines or []
-    drawn = np.flatnonzero([bool(outline) for outline in outlines])
-    values = np.array([profile.values for profile in card.profiles])[:, drawn]
-    ranked = np.sort(np.where(np.isnan(values), -np.inf, values), axis=0)
-    leader = np.where(np.isnan(values), -np.inf, values).argmax(axis=0)
-    with np.errstate(invalid="ignore"):
-        lead = ranked[-1] - (ranked[-2] if len(values) > 1 else np.nanmin(values, initial=0))
-    lead = np.nan_to_num(lead, posinf=0, neginf=0)
-    shade = np.round(np.sqrt(lead / (lead.max() or 1)) * _SHADES).astype(int)
-
-    traces = []
-    for node, strength in sorted(set(zip(leader, shade, strict=True))):
-        rings = [
-            ring for region in drawn[(leader == node) & (shade == strength)] for ring in outlines[region]
-        ]
-        x, y = np.vstack([np.vstack([ring, [np.nan, np.nan]]) for ring in rings]).T.astype(np.float32)
-        fill = _faded(colours[card.profiles[node].node], strength / _SHADES)
-        line = {"width": 0.5, "color": _faded(NEUTRAL, 0.7)}
-        traces.append(
-            {
-                "x": x,
-                "y": y,
-                "mode": "lines",
-                "fill": "toself",
-                "fillcolor": fill,
-                "line": line,
-                "hoverinfo": "skip",
-            }
-        )
-    centres = np.array([max(outlines[region], key=len).mean(axis=0) for region in drawn])
-    figures = "{:.2%}" if card.is_distribution else "{:,.4g}"
-    hover = [
-        f"<b>{_text((by.place_names or by.labels)[region], 60)}</b>"
-        + "".join(f"<br>{_text(p.name, 30)}: {figures.format(p.values[region])}" for p in card.profiles)
-        for region in drawn
-    ]
-    traces.append(
-        {
-            "x": centres[:, 0],
-            "y": centres[:, 1],
-            "mode": "markers",
-            "opacity": 0,
-            "hovertext": hover,
-            "hoverinfo": "text",
-        }
-    )
-    figure = styled(go.Figure(traces), x="Longitude", y="Latitude", height=CARD_HEIGHT)
-    stretch = 1 / max(math.cos(math.radians(centres[:, 1].mean())), 0.1)
-    quiet = {"showgrid": False, "zeroline": False, "nticks": 4}
-    return figure.update_layout(xaxis=quiet, yaxis=quiet | {"scaleanchor": "x", "scaleratio": stretch})
+def _range_name(projection: Projection, attribute: str, bins: list[str]) -> str:
+    is_range = projection.slicings[0].table.attribute(attribute).ordered and len(bins) > 2
+    return f"Records with {attribute} " + (f"{bins[0]} … {bins[-1]}" if is_range else ", ".join(bins))
 
 
 def _names(slicing: Slicing) -> list[str]:
@@ -275,12 +159,12 @@ def _names(slicing: Slicing) -> list[str]:
     return [label if label == place else f"{place} ({label})" for label, place in pairs]
 
 
-def _text(text: str, length: int) -> str:
+def short_text(text: str, length: int) -> str:
     """Users' text, shortened, in a form that Plotly shows as it is."""
     text = " ".join(text.split())
     text = text if len(text) <= length else text[: length - 1] + "…"
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
-def _faded(colour: str, opacity: float) -> str:
+def faded(colour: str, opacity: float) -> str:
     return "rgba({}, {}, {}, {:.2f})".format(*hex_to_rgb(colour), opacity)

@@ -22,6 +22,7 @@ from hopscope.engine.threads import thread_count
 __all__ = ["from_pandas", "read", "read_source", "stamp"]
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 100_000_000, 500, 800_000_000
+_NO_HEADER = "The first row does not look like a header, so the columns are numbered."
 _CACHED_FROM_BYTES = 20_000_000
 
 RegionsLike = Regions | str | Path | Mapping[str, Any] | None
@@ -79,7 +80,7 @@ def read_source(
     def stream(progress: Progress) -> Iterator[tables.Table]:
         if stamp(path) != stamped:
             raise InputError(f"{path.name} has changed since it was read. Open it again.")
-        return tables.stream(path, header=True, progress=progress)
+        return tables.stream(path, progress=progress)
 
     def collect() -> tuple[int, dict[str, Column], tuple[str, ...]]:
         return _collect(path.name, stream(progress), day_first)
@@ -128,7 +129,7 @@ def _collect(
                 collectors = collectors or {column: Collector(column) for column in table.columns}
                 list(adding)
                 adding = pool.map(Collector.add, collectors.values(), [c for _, c in table.data.items()])
-                notes = table.notes
+                notes = table.notes + (_NO_HEADER,) * (not table.has_header)
         list(adding)
     if not collectors:
         raise InputError(f"{name} has no records.")

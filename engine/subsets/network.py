@@ -1,6 +1,6 @@
 """The subset embedding network: a free vector per subset, and a small decoder per feature.
 
-With embeddings h, and for each of V features a decoder f(h) = relu(h W1 + b1) W2 + b2, it minimises
+With embeddings h, and for each of V features a decoder f(h) = W2 relu(W1 h + b1) + b2, it minimises
 
     mean over subsets and features of |mask (f(h) - x)|^2
     + penalty * (mean |h|^2 + sum over features of (|W1|^2 + |W2|^2) / (V d))
@@ -21,12 +21,12 @@ from hopscope.engine.progress import Progress, silent
 __all__ = ["Network", "train"]
 
 HIDDEN, STEPS, RATE = 64, 150, 0.01
-_WIDTHS_BATCHED_TOGETHER = (32, 96, 256)
+_WIDTHS_BATCHED_TOGETHER = (16, 32, 96, 256)
 _GPU_PAYS_FROM = 500
 
 
 class Network:
-    """All decoders as batched matrix products, with every parameter a view of one vector.
+    """All decoders as batched matrix products, with subsets in columns and every parameter a view of one vector.
 
     The gradient is written out, since recording it costs more than computing it at these sizes.
     """
@@ -40,56 +40,58 @@ class Network:
         padded = [_padded(list(batch)).to(device) for _, batch in batches]
         self.targets = [batch.nan_to_num() for batch in padded]
         self.weights = [~batch.isnan() * (2 / (n * count)) for batch in padded]
-        self.sizes = [len(batch) for batch in padded]
 
-        shapes = [(n, dimensions), (count, dimensions, HIDDEN), (count, 1, HIDDEN)]
-        shapes += [(len(batch), rows, batch.shape[2]) for rows in (HIDDEN, 1) for batch in padded]
+        shapes: list[tuple[int, ...]] = [(dimensions, n), (count * HIDDEN, dimensions), (count * HIDDEN, 1)]
+        shapes += [(*batch.shape[:2], columns) for columns in (HIDDEN, 1) for batch in padded]
         self.parameters, self.gradient, self.decay = torch.zeros(
             3, sum(map(math.prod, shapes)), device=device
         )
         self.values, self.slopes, decay = (
-            _Parts(vector, shapes) for vector in (self.parameters, self.gradient, self.decay)
+            _Parts(each, shapes) for each in (self.parameters, self.gradient, self.decay)
         )
         decay.h.fill_(2 * penalty / n)
         for matrix in (decay.w1, *decay.w2):
             matrix.fill_(2 * penalty / (count * dimensions))
-        self.hidden, self.back = torch.empty(2, count, n, HIDDEN, device=device)
-        self.errors = [torch.empty_like(target) for target in self.targets]
+        self.hidden, self.back = torch.empty(2, count * HIDDEN, n, device=device)
+        hidden, back = (
+            each.view(count, HIDDEN, n).split(list(map(len, padded))) for each in (self.hidden, self.back)
+        )
+        self.batches = list(zip(hidden, back, map(torch.empty_like, padded), strict=True))
         self._start_as_pca(seed)
 
     def _start_as_pca(self, seed: int) -> None:
         """relu(h) - relu(-h) = h, so pairs of hidden units can pass the principal components through."""
-        h, w1 = self.values.h, self.values.w1
-        x = torch.cat([target.transpose(0, 1).flatten(1) for target in self.targets], dim=1)
-        scores, axes = _principal_components(x, min(h.shape[1], len(x) - 1, x.shape[1], HIDDEN // 2))
+        h, outputs = self.values.h, self.values.w2
+        w1, x = (
+            self.values.w1.view(-1, HIDDEN, len(h)),
+            torch.cat([each.flatten(0, 1) for each in self.targets]).T,
+        )
+        scores, axes = _principal_components(x, min(len(h), len(x) - 1, x.shape[1], HIDDEN // 2))
         k = scores.shape[1]
-        h[:, :k] = scores
-        spare = torch.randn(w1[:, :k, 2 * k :].shape, generator=torch.Generator().manual_seed(seed))
-        w1[:, :k, 2 * k :] = spare.to(x.device) / math.sqrt(h.shape[1])
+        h[:k] = scores.T
+        spare = torch.randn(w1[:, 2 * k :, :k].shape, generator=torch.Generator().manual_seed(seed))
+        w1[:, 2 * k :, :k] = spare.to(x.device) / math.sqrt(len(h))
         identity = torch.eye(k, device=x.device)
-        w1[:, :k, : 2 * k] = torch.cat([identity, -identity], dim=1)
-        for w2, part in zip(
-            self.values.w2, axes.split([w[:, 0].numel() for w in self.values.w2]), strict=True
-        ):
-            part = part.reshape(len(w2), -1, k).mT
-            w2[:, : 2 * k] = torch.cat([part, -part], dim=1)
+        w1[:, : 2 * k, :k] = torch.cat([identity, -identity])
+        for w2, part in zip(outputs, axes.split([each[..., 0].numel() for each in outputs]), strict=True):
+            w2[..., : 2 * k] = torch.cat([part, -part], dim=1).view(len(w2), -1, 2 * k)
 
     def differentiate(self) -> None:
         """Put the loss's gradient in `gradient`."""
         values, slopes = self.values, self.slopes
-        h = values.h.expand(len(values.w1), -1, -1)
-        torch.baddbmm(values.b1, h, values.w1, out=self.hidden).relu_()
-        pieces = zip(self.hidden.split(self.sizes), self.back.split(self.sizes), self.errors, strict=True)
-        for batch, (hidden, back, error) in enumerate(pieces):
+        torch.addmm(values.b1, values.w1, values.h, out=self.hidden).relu_()
+        for batch, (hidden, back, error) in enumerate(self.batches):
             torch.sub(values.b2[batch], self.targets[batch], out=error)
-            error.baddbmm_(hidden, values.w2[batch]).mul_(self.weights[batch])
-            torch.bmm(hidden.mT, error, out=slopes.w2[batch])
-            torch.sum(error, 1, keepdim=True, out=slopes.b2[batch])
-            torch.bmm(error, values.w2[batch].mT, out=back)
-        self.back.mul_(self.hidden.sign_())
-        torch.bmm(h.mT, self.back, out=slopes.w1)
+            error.baddbmm_(values.w2[batch], hidden).mul_(self.weights[batch])
+            torch.bmm(error, hidden.mT, out=slopes.w2[batch])
+            torch.sum(error, 2, keepdim=True, out=slopes.b2[batch])
+            torch.bmm(values.w2[batch].mT, error, out=back)
+        torch.ops.aten.threshold_backward.grad_input(
+            self.back, self.hidden, 0, grad_input=self.back
+        )  # relu's slope
+        torch.mm(self.back, values.h.T, out=slopes.w1)
         torch.sum(self.back, 1, keepdim=True, out=slopes.b1)
-        torch.sum(torch.bmm(self.back, values.w1.mT), 0, out=slopes.h)
+        torch.mm(values.w1.T, self.back, out=slopes.h)
         self.gradient.addcmul_(self.decay, self.parameters)
 
 
@@ -120,7 +122,7 @@ def train(
             network.parameters.addcmul_(mean, root, value=-RATE * correction / (1 - 0.9**step))
             if step % 30 == 0:
                 progress(step / STEPS, "Training the network")
-        return network.values.h.cpu().numpy().copy()
+        return network.values.h.T.cpu().numpy().copy()
 
 
 @contextmanager
@@ -137,9 +139,9 @@ def _one_thread() -> Iterator[None]:
 
 
 def _padded(features: list[np.ndarray]) -> torch.Tensor:
-    batch = np.full((len(features), len(features[0]), features[-1].shape[1]), np.nan, np.float32)
+    batch = np.full((len(features), features[-1].shape[1], len(features[0])), np.nan, np.float32)
     for place, feature in zip(batch, features, strict=True):
-        place[:, : feature.shape[1]] = feature
+        place[: feature.shape[1]] = feature.T
     return torch.from_numpy(batch)
 
 

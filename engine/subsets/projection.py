@@ -16,13 +16,13 @@ from hopscope.engine.subsets.inputs import Kind
 from hopscope.engine.subsets.slicing import Group, Slicing
 from hopscope.engine.subsets.tsne import tsne
 
-__all__ = ["CLUSTERINGS", "MODES", "Projection", "project"]
+__all__ = ["CLUSTERINGS", "MODES", "Projection", "lay_out", "project"]
 
 Mode = Literal["network", "any-feature"]
 MODES = ("network", "any-feature")
 CLUSTERINGS = ("k-means", "hierarchical", "density")
 MOST_POINTS_FOR_PCA = 30
-_MOST_CLUSTERS_TRIED = 8
+_MOST_CLUSTERS_TRIED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +33,7 @@ class Projection:
     slicings: list[Slicing]
     squared: np.ndarray
     positions: np.ndarray
+    mode: Mode
     held_out: bool
 
     @property
@@ -65,7 +66,7 @@ class Projection:
     def clusters(self, method: str = "k-means", size: int | None = None) -> np.ndarray:
         """Clusters of the points as they are drawn, numbered from 0 with the largest first.
 
-        `size` is the number of clusters, by default the one with the best silhouette. For "density" it is the
+        `size` is the number of clusters, by default that of clear islands, or else the best by silhouette. For "density" it is the
         fewest points that make a cluster, and points in none get -1.
         """
         if method not in CLUSTERINGS:
@@ -81,7 +82,7 @@ class Projection:
         return renumbered[labels]
 
     def neighbours(self, subset: str | int, count: int = 10) -> pd.DataFrame:
-        """The subsets nearest to one, named or given by its row in `points`, and the feature that is nearest.
+        """The subsets nearest to one, named or given by its row in `points`, and the feature that makes them near.
 
         Distances are taken before the projection, as multiples of the median distance between subsets.
         """
@@ -92,17 +93,24 @@ class Projection:
         order = np.argsort(self.squared[point], kind="stable")
         nearest = order[order != point][:count]
         typical = np.median(self.squared[self.squared > 0]) if self.squared.any() else 1
-        # Scaled features have variance 1, so their squared distances compare with each other.
-        rows = np.append(point, nearest)
-        gaps = {name: squared_distances(x[rows])[0, 1:] for name, x in self.inputs.features.items()}
-        by_feature = pd.DataFrame(gaps | {"": np.full(len(nearest), np.inf)}, index=nearest)
         return (
             self.points.drop(columns=["x", "y"])
             .iloc[nearest]
-            .assign(
-                distance=np.sqrt(self.squared[point, nearest] / typical), nearest_on=by_feature.idxmin(axis=1)
-            )
+            .assign(distance=np.sqrt(self.squared[point, nearest] / typical))
+            .assign(nearest_on=self._pulls(point).iloc[nearest].idxmax(axis=1))
         )
+
+    def _pulls(self, point: int) -> pd.DataFrame:
+        """How much nearer than usual each feature brings each subset, in the terms that the mode adds up."""
+        gaps = pd.DataFrame(
+            {
+                n: pd.DataFrame((x - x[point]) ** 2).mean(axis=1) * x.shape[1]
+                for n, x in self.inputs.features.items()
+            },
+            index=range(len(self.positions)),
+        )
+        pulls = gaps.mean() - gaps if self.mode == "network" else -gaps / gaps.median()
+        return pulls.assign(**{"": -np.inf})  # for subsets that share no feature
 
 
 def project(
@@ -128,28 +136,36 @@ def project(
     slicings = [each for each in given if isinstance(each, Slicing)]
     if hold_out and not slicings:
         raise InputError("Only slicings of a table have records to hold out.")
-    with _thread_pools().limit(limits=1):
+    with _thread_pools("numpy").limit(limits=1):
         inputs = Inputs([each.halves[0] for each in slicings] if hold_out else subsets, features, kind)
         if mode == "network":
             squared = squared_distances(inputs.embed(dimensions, penalty, seed, part(progress, 0, 0.6)))
         else:
             squared = inputs.any_feature(part(progress, 0, 0.6))
         settings = (mode, dimensions, penalty, seed)
-        positions = inputs.cached("projection", settings, lambda: _lay_out(squared, part(progress, 0.6, 1)))
-    return Projection(inputs, slicings, squared, positions, hold_out)
+        positions = inputs.cached("projection", settings, lambda: lay_out(squared, part(progress, 0.6, 1)))
+    return Projection(inputs, slicings, squared, positions, mode, hold_out)
 
 
 @functools.cache
-def _thread_pools() -> ThreadpoolController:
-    """The products here are small, and a thread that waits for a busy core would slow them many times over."""
+def _thread_pools(loaded: str) -> ThreadpoolController:
+    """The products here are small, and a thread that waits for a busy core would slow them many times over.
+
+    Finding the pools is slow and sees only the libraries that are `loaded`, so it is done once for each.
+    """
     return ThreadpoolController()
 
 
-def _lay_out(squared: np.ndarray, progress: Progress) -> np.ndarray:
+def lay_out(squared: np.ndarray, progress: Progress = silent) -> np.ndarray:
+    """Positions, n × 2, for a matrix of squared distances."""
     if not squared.any():
         return np.zeros((len(squared), 2))
     start = _classical_scaling(squared)
-    return start if len(squared) <= MOST_POINTS_FOR_PCA else tsne(squared, start, progress)
+    if len(squared) <= MOST_POINTS_FOR_PCA:
+        return start
+    positions = tsne(squared, start, progress)
+    positions -= positions.mean(axis=0)
+    return positions @ np.linalg.eigh(positions.T @ positions)[1][:, ::-1]  # the long way across the screen
 
 
 def _classical_scaling(squared: np.ndarray) -> np.ndarray:
@@ -187,9 +203,13 @@ def _cluster(positions: np.ndarray, method: str, size: int | None) -> np.ndarray
         centres = np.array([positions[labels == label].mean(axis=0) for label in np.unique(labels)])
         return cluster.KMeans(len(centres), init=centres, n_init=1).fit_predict(positions)
 
-    with ThreadpoolController().limit(limits=1):
+    with _thread_pools("scikit-learn").limit(limits=1):
         if size is not None:
             return split(min(size, distinct))
+        # Silhouettes favour two clusters wherever groups lie in pairs, so clear islands are counted instead.
+        islands = _cluster(positions, "density", None)
+        if len(positions) > MOST_POINTS_FOR_PCA and (islands < 0).mean() < 0.05 and 1 <= islands.max() < 12:
+            return split(min(islands.max() + 1, distinct))
         counts = range(2, min(_MOST_CLUSTERS_TRIED, max(2, distinct // 3)) + 1)
         tried = [labels for labels in map(split, counts) if labels.any()]
         score = functools.partial(metrics.silhouette_score, positions)

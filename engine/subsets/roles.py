@@ -31,7 +31,7 @@ class Role(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     kind: Kind
-    bins: int | None = Field(None, ge=2, le=MOST_BINS)
+    bins: int | None = Field(default=None, ge=2, le=MOST_BINS)
     spacing: Literal["equal", "quantile"] = "equal"
     parts: tuple[DatePart, ...] = ("hour", "weekday", "month", "year")
     missing: Literal["bin", "drop"] = "bin"
@@ -49,7 +49,7 @@ def possible_kinds(column: Column) -> list[Kind]:
 def guess(column: Column) -> tuple[Role, str | None]:
     """The column's likely role, and a note where that may surprise."""
     present = ~column.missing
-    values, frequencies = column.values[present], column.frequencies[present]
+    values = column.values[present]
     words = name_words(column.name) or [""]
 
     def left_out(reason: str) -> tuple[Role, str]:
@@ -65,6 +65,7 @@ def guess(column: Column) -> tuple[Role, str | None]:
         return Role(kind="date", parts=("hour",)), None
     if column.content == "date":
         return Role(kind="date"), None
+    frequencies = column.frequencies[present if column.codes is not None else slice(len(values))]
     records = frequencies.sum()
     if column.content == "text":
         if len(values) == records >= 10 or len(values) > max(50, records / 2):
@@ -86,7 +87,7 @@ def guess(column: Column) -> tuple[Role, str | None]:
     if named_code and (column.codes is None or len(values) > max(50, records / 2)):
         return left_out("it looks like an id")
     if column.codes is not None and (named_code or column.padded or _is_jagged(values, frequencies)):
-        return Role(kind="category"), f'"{column.name}" holds numbers, but is read as codes for categories.'
+        return Role(kind="category"), f'"{column.name}" is read as codes, not as a quantity.'
     return Role(kind="category" if len(values) <= 12 or words[-1] == "hour" else "number"), None
 
 

@@ -37,7 +37,7 @@ class GroupNode(_Strict):
 
     kind: Literal["group"] = "group"
     members: Members = Field(min_length=1)
-    name: str | None = Field(None, max_length=200)
+    name: str | None = Field(default=None, max_length=200)
     held_out: bool = False
 
     @property
@@ -49,7 +49,7 @@ class Tree(_Strict):
     """Nodes by id, with the node that is `current`, and those that are projected and compared."""
 
     nodes: dict[str, Annotated[SliceNode | GroupNode, Field(discriminator="kind")]] = Field(
-        {}, max_length=MOST_NODES
+        default={}, max_length=MOST_NODES
     )
     current: str = ROOT
     projected: list[str] = []
@@ -163,7 +163,7 @@ def suggested_attribute(table: Table) -> str | None:
     """Where to start: the attribute that gives the most subsets that are still large, a map for choice."""
     enough = max(table.length / 30, 7)
 
-    def promise(name: str) -> tuple[bool, bool, int]:
+    def promise(name: str) -> tuple[bool, bool, float]:
         attribute, subsets = table.attributes[name], int((table.histograms[name] > 0).sum())
         fits = 2 <= subsets <= min(100, enough)
         return fits, fits and attribute.kind == "region", subsets if fits else -abs(subsets - enough)

@@ -12,6 +12,7 @@ __all__ = ["tsne"]
 
 ITERATIONS, EXAGGERATION = 500, 12.0
 _ITERATIONS_A_REPORT = 125
+_LONGEST_STEP = 2.0  # among few points an early step can overshoot, and strand one far from its kind
 
 
 def tsne(squared: np.ndarray, start: np.ndarray, progress: Progress = silent) -> np.ndarray:
@@ -81,11 +82,12 @@ def _descend(
                 push_x += kernel * kernel * dx
                 push_y += kernel * kernel * dy
             pull[0, i], pull[1, i], push[0, i], push[1, i] = pull_x, pull_y, push_x, push_y
-            total += mass - 1
+            total += float(mass) - 1
         for axis in range(2):
             for i in range(n):
                 slope = 4 * (exaggeration * pull[axis, i] - push[axis, i] / total)
                 steady = velocity[axis, i] * slope < 0
                 gains[axis, i] = gains[axis, i] + 0.2 if steady else max(gains[axis, i] * 0.8, 0.01)
-                velocity[axis, i] = momentum * velocity[axis, i] - rate * gains[axis, i] * slope
+                step = momentum * velocity[axis, i] - rate * gains[axis, i] * slope
+                velocity[axis, i] = min(max(step, -_LONGEST_STEP), _LONGEST_STEP)
                 positions[axis, i] += velocity[axis, i]

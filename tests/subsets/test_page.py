@@ -1,0 +1,251 @@
+"""The page in a real browser."""
+
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from hopscope.dashboard import access, links, uploads
+
+PLOT = "[class*=st-key-subsets-plot]"
+POINTS = f"{PLOT} .scatterlayer .point"
+
+
+class Explorer:
+    """What an analyst does, each step waiting until the page has answered."""
+
+    def __init__(self, page, server, link=None):
+        self.page = page
+        page.request.get(link or server.login_url)
+        page.goto(f"{server.url}/subsets")
+
+    def settle(self):
+        expect(self.page.locator(".manager[aria-busy=false]")).to_be_visible()
+        expect(self.page.locator("[data-test-script-state=notRunning]")).to_be_attached()
+
+    def click(self, name, points=None):
+        self.page.get_by_role("button", name=name, exact=isinstance(name, str)).first.click()
+        if points:
+            self.sees(points)
+        self.settle()
+
+    def sees(self, points):
+        expect(self.page.locator(POINTS)).to_have_count(points)
+        self.settle()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()
+
+    def upload(self, label, path):
+        self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input").set_input_files(
+            path
+        )
+
+    def open_path(self, path):
+        self.choose("Data", "Your own files")
+        self.page.get_by_role("textbox", name="Or a path on the server").fill(str(path))
+        self.page.keyboard.press("Enter")
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).click()
+        return started.value.path()
+
+    def centre(self, index):
+        box = self.page.locator(POINTS).nth(index).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def lasso(self, *indices):
+        xs, ys = zip(*map(self.centre, indices), strict=True)
+        left, right, top, bottom = min(xs) - 8, max(xs) + 8, min(ys) - 8, max(ys) + 8
+        self.page.mouse.move(left, bottom)
+        self.page.mouse.down()
+        for corner in ((right, bottom), (right, top), (left, top), (left, bottom)):
+            self.page.mouse.move(*corner, steps=4)
+        self.page.mouse.up()
+
+    def reads(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def card(self, feature):
+        return self.page.locator(f".st-key-subsets-card-{feature.replace(':', '-')}")
+
+    def tree(self):
+        return self.page.locator(".tree").inner_text()
+
+
+@pytest.mark.browser
+def test_the_papers_walk_through(start_server, new_page, data, crimes_file, tmp_path):
+    def open_chicago(server):
+        page = new_page(viewport={"width": 1366, "height": 1100})
+        page.on("request", lambda request: addresses.append(request.url))
+        explorer = Explorer(page, server)
+        explorer.open_path(crimes_file)
+        explorer.reads("Slice chicago_crimes_2018.parquet by")
+        explorer.upload("Regions", data / "subsets" / "chicago_community_areas.geojson")
+        expect(page.get_by_role("button", name="Slice by Place")).to_have_count(0)
+        return explorer
+
+    addresses, server = [], start_server()
+    explorer = open_chicago(server)
+    explorer.click("Slice by Date:weekday", points=7)
+    explorer.lasso(5, 6)
+    explorer.reads("Saturday, Sunday (43,711 records)")
+    explorer.click("Slice by Date:hour", points=24)
+    explorer.click("Add all to tree")
+    explorer.reads(re.compile(r"^Slice Cluster \d by"))
+    expect(explorer.page.locator(".compare[aria-pressed=true]")).to_have_count(2)
+    explorer.page.get_by_text(re.compile(r"Show \d+ features")).click()
+    expect(explorer.card("Date:month").locator(".js-line")).to_have_count(2)
+    expect(explorer.card("PrimaryType").locator(".barlayer .trace")).to_have_count(2)
+    expect(explorer.card("CommunityArea").locator(".js-fill").first).to_be_attached()
+    crimes, cards = pd.read_parquet(crimes_file), pd.read_csv(explorer.download("Cards"))
+    points = pd.read_csv(explorer.download("Points"))
+    hours = points[points.cluster == 2].subset
+    assert 4 in hours.values and 15 not in hours.values
+    night = crimes[(crimes.Date.dt.day_of_week >= 5) & crimes.Date.dt.hour.isin(hours)]
+    battery = cards.query(
+        "node == 'Cluster 2' and feature == 'PrimaryType' and bin == 'BATTERY'"
+    ).value.item()
+    assert battery == pytest.approx((night.PrimaryType == "BATTERY").mean())
+
+    explorer.click("Go to chicago_crimes_2018.parquet")
+    explorer.click("Slice by PrimaryType", points=31)
+    explorer.click("Project by Date:weekday", points=38)
+    tree, saved = explorer.tree(), tmp_path / "tree.json"
+    saved.write_bytes(explorer.download("Save tree").read_bytes())
+    points = pd.read_csv(explorer.download("Points"))
+    assert points.slicing.value_counts().to_dict() == {"PrimaryType": 31, "Date:weekday": 7}
+
+    server.kill()
+    again = start_server(HOPSCOPE_CACHE_MB="0")
+    explorer = open_chicago(again)
+    explorer.upload("Open a saved tree", saved)
+    explorer.sees(38)
+    assert explorer.tree() == tree
+    assert explorer.download("Save tree").read_bytes() == saved.read_bytes()
+    pd.testing.assert_frame_equal(pd.read_csv(explorer.download("Points")), points)
+    assert all(
+        address.removeprefix("blob:").startswith((server.url, again.url, "data:")) for address in addresses
+    )
+
+
+@pytest.mark.browser
+def test_the_example_its_questions_and_coming_back(server, new_page):
+    explorer = Explorer(page := new_page(), server)
+    explorer.sees(61)
+    page.locator(PLOT).hover()
+    page.locator(f"{PLOT} [data-title=Pan]").click()
+    page.mouse.click(*explorer.centre(30))  # the city's centre, among the offices
+    explorer.reads(re.compile(r"Selected: .* and 11 more"))
+    explorer.click("Add to tree")
+    explorer.click(re.compile("^Rename"))
+    page.keyboard.type("Offices <b>\n")
+    explorer.reads("Slice Offices <b> by")
+
+    page.get_by_role("radio", name="Records").click()
+    explorer.reads("of which the first 500")
+    assert pd.read_csv(explorer.download("All these records")).District.nunique() == 13
+    page.get_by_role("radio", name="Unusual").click()
+    explorer.reads("would have to move")
+    assert len(pd.read_csv(explorer.download(re.compile("^CSV$")))) == 61
+    page.get_by_role("radio", name="Nearest").click()
+    explorer.reads("median distance")
+    page.get_by_role("radio", name="Test").click()
+    explorer.reads("I had this group in mind")
+    expect(page.get_by_text("More alike than chance")).to_have_count(0)
+    explorer.click(re.compile("Hold out half"))
+    explorer.reads("judged on half of the records")
+    explorer.click(re.compile("Cluster 2$"))
+    explorer.reads("on the held-out half")
+
+    tree = explorer.tree()
+    page.get_by_role("link", name="Sharing").click()
+    expect(page.locator(".tree")).to_have_count(0)
+    page.get_by_role("link", name="Subsets").click()
+    explorer.reads("on the held-out half")
+    assert explorer.tree() == tree
+
+    explorer.click(re.compile("Share this view"))
+    explorer.click("Make a link")
+    link = server.url + re.search(r"/login\S+", page.get_by_test_id("stCode").inner_text())[0]
+    guest = Explorer(new_page(), server, link)
+    guest.reads("on the held-out half")
+    expect(guest.page.locator(".cells .chosen")).to_have_count(page.locator(".cells .chosen").count())
+    assert guest.tree() == tree
+
+
+@pytest.mark.browser
+def test_an_upload_with_open_dates_and_a_changed_role(server, page, flights, tmp_path):
+    flights[flights.Left.dt.day <= 12].to_csv(
+        tmp_path / "flights.csv", index=False, date_format="%d/%m/%Y %H:%M"
+    )
+    explorer = Explorer(page, server)
+    explorer.choose("Data", "Your own files")
+    explorer.upload("Table", tmp_path / "flights.csv")
+    explorer.reads("and no date settles it")
+    page.get_by_text("Day first (").click()
+    explorer.click("Slice by Carrier", points=3)
+    explorer.choose("Column", "Carrier")
+    explorer.reads("Most categories")
+    explorer.choose("Read as", "left out")
+    explorer.reads('"Carrier" is not an attribute')
+    explorer.choose("Read as", "category")
+    explorer.sees(3)
+
+
+def page_for(visitor, monkeypatch, **state):
+    monkeypatch.setattr(access, "current", lambda: visitor)
+    monkeypatch.setattr("hopscope.dashboard.components.mount", lambda *arguments, **options: None)
+    script = "from hopscope.dashboard.widgets import errors_shown\nfrom hopscope.pages import subsets\n"
+    app = AppTest.from_string(script + "with errors_shown(): subsets.render()", default_timeout=120)
+    for name, value in state.items():
+        app.session_state[f"subsets.{name}"] = value
+    assert not app.run().exception
+    return app
+
+
+def test_only_the_researcher_opens_a_path(flights, tmp_path, monkeypatch):
+    flights.to_csv(path := str(tmp_path / "flights.csv"), index=False)
+    everything = links.create("Lab")
+    shared = links.create("View", "subsets", {"subsets.path": path})
+    passed_on = links.create("View", "subsets", {"subsets.path": path}, parent=everything.token)
+    visitors = [
+        ("researcher", (), True),
+        ("a", (everything,), False),
+        ("b", (shared,), True),
+        ("c", (passed_on,), False),
+    ]
+    for name, held, allowed in visitors:
+        app = page_for(access.Visitor(name, held), monkeypatch, data="own", path=path)
+        assert any("Each point" in text.value for text in app.markdown) == allowed == (not app.error)
+        assert len(app.text_input) == (name == "researcher")
+
+
+def test_a_studys_answers_leave_nothing_in_the_cache(flights, home, monkeypatch):
+    researcher = access.Visitor("researcher")
+    upload = uploads.save("answers.csv", flights.to_csv(index=False).encode(), researcher, study="pilot")
+    app = page_for(researcher, monkeypatch, data="own", **{"table.uploads": [upload.id]})
+    assert any("Each point" in text.value for text in app.markdown) and not list(home.rglob("*.npz"))
+
+
+@pytest.mark.parametrize("tab", ["Compare", "Unusual", "Nearest", "Test", "Records"])
+@pytest.mark.parametrize("content", ["Kind,Size\na,1\n", "Kind,Size\na,1\nb,1\n", "Kind,Size\na,1\na,\nb,\n"])
+def test_the_smallest_tables(content, tab, monkeypatch):
+    researcher = access.Visitor("researcher")
+    upload = uploads.save("tiny.csv", content.encode(), researcher)
+    assert not page_for(researcher, monkeypatch, data="own", tab=tab, **{"table.uploads": [upload.id]}).error
+
+
+def test_the_page_is_drawn_from_its_keys_alone(monkeypatch):
+    saved = json.loads((Path(__file__).parent / "saved" / "tree-format-1.json").read_text())
+    state = saved["settings"] | {"tree": saved["tree"], "highlight": "Purpose", "highlighted": ["School"]}
+    app = page_for(access.Visitor("researcher"), monkeypatch, **state)
+    assert any("Selected" in text.value and "22" in text.value for text in app.markdown)
+    kept = {key: value for key, value in app.session_state.items() if key.startswith("subsets.")}
+    assert {name: json.loads(json.dumps(kept))[f"subsets.{name}"] for name in state} == state
