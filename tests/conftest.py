@@ -135,3 +135,57 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+class App:
+    """A Hopscope page in a browser, driven as a visitor would."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def open(self, url):
+        self.page.goto(url)
+        self.page.locator("h1").wait_for()
+        return self.settle()
+
+    def settle(self):
+        self.page.wait_for_timeout(400)
+        self.page.locator("[data-test-script-state=notRunning]").wait_for(timeout=300_000)
+        assert not self.page.get_by_test_id("stException").count()
+        return self
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.keyboard.type(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle()
+
+    def upload(self, label, path):
+        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        box.locator("input[type=file]").set_input_files(path)
+        self.page.get_by_role("button", name=Path(path).name).first.wait_for()
+        return self.settle()
+
+    def share(self):
+        """The guest link to the view that is showing."""
+        self.click("Share this view").click("Make a link")
+        link = self.page.get_by_text("/login?token=").inner_text()
+        self.page.keyboard.press("Escape")
+        return link.replace("localhost", "127.0.0.1")
+
+
+@pytest.fixture
+def visit(new_page):
+    """Opens the addresses in turn, in a browser profile of their own."""
+
+    def open_app(*urls, **options):
+        app = App(new_page(**options))
+        for url in urls:
+            app.open(url)
+        return app
+
+    return open_app

@@ -17,6 +17,7 @@ from hopscope.engine.render.theme import NEUTRAL, PALETTE
 
 __all__ = ["show"]
 
+_KEY = "playback:histogram"
 _DIRECTED_ONLY = ("reciprocity", "in_degree", "out_degree")
 
 
@@ -44,10 +45,17 @@ def show(hops: nethops.Hops, player: str) -> None:
         for name, indices in zip(series, bins.indices, strict=True)
     }
     colours = [NEUTRAL if value < 0 else PALETTE[int(value) % len(PALETTE)] for value in bins.values]
+    subject = [statistic.name, *nodes, hops.graph.fingerprint]
+    chosen = st.session_state.get("playback.bar") or {}
+
+    def keep() -> None:
+        st.session_state["playback.bar"] = {"of": subject, "name": str(st.session_state[_KEY]["bar"]["name"])}
+
     with chart:
         components.mount(
             "histogram",
-            key="playback:histogram",
+            key=_KEY,
+            on_bar_change=keep,
             data={
                 "player": player,
                 "title": statistic.title,
@@ -56,6 +64,7 @@ def show(hops: nethops.Hops, player: str) -> None:
                 "frameBins": bins.indices[0].tolist(),
                 "colours": colours if statistic.kind == "colour" else None,
                 "marks": _marks(statistic, nodes),
+                "chosen": chosen["name"] if chosen.get("of") == subject else None,
             },
         )
     own, *others = series.values()

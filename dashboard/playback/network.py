@@ -96,7 +96,7 @@ def _reading_options(source: sources.Source, path: Path) -> tuple[sources.Source
         for role in sources.ROLES:
             found = columns.index(source.roles[role]) if source.roles.get(role) in columns else -1
             chosen = st.selectbox(
-                role.capitalize(), ["—", *columns], found + 1, **kept(f"{own}.column.{role}")
+                f"{role.capitalize()} column", ["—", *columns], found + 1, **kept(f"{own}.column.{role}")
             )
             if chosen != source.roles.get(role, "—"):
                 roles[role] = None if chosen == "—" else chosen

@@ -31,14 +31,19 @@ export default function (parent) {
   const style = element("style", {}, STYLES);
   parent.append(style, chart);
   const listening = new AbortController();
-  let data, bars, chosen, frame;
+  let data, bars, chosen, frame, report;
 
   const tell = (changes) => window.dispatchEvent(new CustomEvent("hopscope:set", { detail: { key: data.player, changes } }));
   const choose = (bin) => {
     chosen = bin;
     bars.forEach((bar, i) => bar.setAttribute("aria-pressed", i === chosen));
     const only = [...data.frameBins.keys()].filter((f) => data.frameBins[f] === chosen);
-    tell(only.length ? { only, playing: true } : { only: null });
+    tell({ only: only.length ? only : null });
+  };
+  const click = (bin) => {
+    choose(bin === chosen ? -1 : bin);
+    if (chosen >= 0) tell({ playing: true });
+    report("bar", { name: data.names[chosen] ?? "", at: Date.now() });
   };
   const markFrame = () => bars.forEach((bar, bin) => bar.classList.toggle("now", bin === data.frameBins[frame]));
   const fromPlayer = (type, listener) =>
@@ -68,7 +73,7 @@ export default function (parent) {
       const labelled = bin === lacking || (bin % every === 0 && (lacking < 0 || lacking - bin >= every));
       return element(
         "button",
-        { title, "aria-label": title, disabled: !data.series[0].shares[bin], onclick: () => choose(bin === chosen ? null : bin) },
+        { title, "aria-label": title, disabled: !data.series[0].shares[bin], onclick: () => click(bin) },
         ...marks,
         labelled && element("span", { class: "tick" }, ticks[bin]),
       );
@@ -84,12 +89,13 @@ export default function (parent) {
   }
 
   return {
-    update({ data: next }) {
+    update({ data: { chosen: kept, ...next }, setStateValue }) {
+      report = setStateValue;
       if (JSON.stringify(next) === JSON.stringify(data)) return;
       const cleared = Object.keys(data?.marks ?? {}).map((name) => [name, NO_MARKS[name]]);
       data = next;
       draw();
-      choose(null);
+      choose(data.names.indexOf(kept));
       tell({ ...Object.fromEntries(cleared), ...data.marks });
     },
     destroy() {

@@ -49,6 +49,13 @@ class _Rows:
         self.nodes = natural_order({*tails.unique(), *heads.unique(), *source.nodes, *extra_nodes} - {""})
         if not self.nodes:
             raise InputError(f"{table.name} has no nodes: there are no rows below its header.")
+        spellings: dict[str, str] = {}
+        for label in self.nodes:
+            if (other := spellings.setdefault(label.casefold(), label)) != label:
+                self.notes.append(
+                    f'Labels that differ only in case, like "{other}" and "{label}", are different nodes.'
+                )
+                break
         ends = np.column_stack([pd.Index(self.nodes).get_indexer(labels) for labels in (tails, heads)])
         # One node alone on a row is a node with no edges, unless the row also has a probability.
         whole = (ends >= 0).all(axis=1)
@@ -164,7 +171,17 @@ def _independent(rows: _Rows, probability: np.ndarray, directed: bool) -> Probab
 
 def _observed(rows: _Rows, kind: Literal["perceiver", "frame"], directed: bool | None) -> ProbabilisticGraph:
     column = rows.column(kind)
-    names = natural_order({*rows.source.table.labels(column).unique(), *rows.source.observers})
+    labels = rows.source.table.labels(column)
+    # A stray word among numbers would be one more observer, and lower every probability.
+    if (
+        0.9 < (numbered := labels.str.fullmatch("[0-9]+").to_numpy()).mean() < 1
+        and labels[~numbered].is_unique
+    ):
+        row = int(numbered.argmin())
+        raise rows.source.table.error(
+            row, f'"{column}" holds "{labels.iloc[row]}", where the others are numbers.'
+        )
+    names = natural_order({*labels.unique(), *rows.source.observers})
     if kind == "frame":
         names = _with_empty_frames(names, rows)
     _, observer = _coded(rows.table.labels(column), names)

@@ -143,14 +143,14 @@ class Hops:
             **{"colours": self.colours, **node_appearance(self.graph, colour, size, label)},
         )
 
-    def save(self, path: str | Path, *, title: str | None = None, **options: Any) -> None:
+    def save(self, file: str | Path, *, title: str | None = None, **options: Any) -> None:
         """Write an offline player (.html), an animation (.gif), one frame (.svg) or the statistics (.csv).
 
         `options` are those of `scene` and of `PlayerSettings`, such as `colour="dept", alpha=1, hulls=True`.
         """
         from hopscope.engine.nethops.exports import check_kind, export
 
-        path = Path(path)
+        path = Path(file)
         path.write_bytes(export(self, check_kind(path), title or path.stem, **options))
 
     def _repr_html_(self) -> str:

@@ -64,7 +64,7 @@ def _workbook(path: Path, find_layout: FindLayout) -> Iterator[Block]:
     try:
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-            sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
             # Notes and cover sheets are small; the data are on the fullest one.
             cells = max(sheets, key=lambda sheet: sheet.height * sheet.width).to_python(skip_empty_area=False)
     except (CalamineError, ValueError) as error:

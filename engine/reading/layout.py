@@ -69,7 +69,7 @@ def find_layout(rows: list[list[str]], header: bool | None, known: Collection[st
     width = _commonest(map(len, body))
 
     def names_columns(row: list[str]) -> bool:
-        return sum(plain_name(cell) in known for cell in row) > max(1, sum(map(bool, row)) / 2)
+        return _count_known(row, known) > max(1, sum(map(bool, row)) / 2)
 
     def starts_table(index: int) -> bool:
         row = rows[index]
@@ -118,29 +118,32 @@ def _commonest(values: Iterable[int]) -> int:
     return max(counts, key=lambda value: (counts[value], value))
 
 
+def _count_known(row: list[str], known: Collection[str]) -> int:
+    """Beside a number, a single letter such as u or v is a node and not a column's name."""
+    shortest = 2 if any(map(_NUMBER.fullmatch, row)) else 1
+    return sum(len(cell) >= shortest and plain_name(cell) in known for cell in row)
+
+
 def _uncommented(row: list[str]) -> list[str]:
     first = row[0].lstrip("#% ")
     return row[1:] if row[0] and not first else [first, *row[1:]]
 
 
 def _is_title(row: list[str]) -> bool:
-    return row[0].startswith(("#", "%", "sep=")) or (" " in row[0] and not any(row[1:]))
+    return row[0].startswith(("#", "%", "sep=", "```")) or (" " in row[0] and not any(row[1:]))
 
 
 def _is_header(first: list[str], below: list[list[str]], known: Collection[str]) -> bool:
     if not first[0] and any(row[0] for row in below):
         return True
     reappears = any(cell and cell in row for row in below for cell in first[:8])
-    named = sum(plain_name(cell) in known for cell in first)
+    named = _count_known(first, known)
     if named > 1 or (named and not reappears and not all(map(_NUMBER.fullmatch, first[2:] or ["x"]))):
         return True
-    row_names = [row[0] for row in below]
-    if (
-        len(first) > 2
-        and row_names
-        and row_names == first[1 : len(row_names) + 1]
-        and len(set(first)) == len(first)
-    ):
+    corner, *columns = first
+    rows_named = [row[0] for row in below]
+    is_whole = len(rows_named) == len(columns) > 1 or len(rows_named) > 50
+    if is_whole and rows_named == columns[: len(rows_named)] and not _NUMBER.fullmatch(corner):
         return True  # a matrix, whose columns are named as its rows are
     return not reappears and not any(map(_NUMBER.fullmatch, first))
 

@@ -80,18 +80,21 @@ class Matrix:
 def as_matrix(table: Table) -> Matrix | None:
     """The table as a matrix, with or without labels. None if it is some other kind of table."""
     height, width = table.data.shape
-    if not height or table.find(*SOURCE[:5]) or table.find(*TARGET[:5]):
+    if not height or (height > 1000 and width <= 4) or table.find(*SOURCE[:5]) or table.find(*TARGET[:5]):
         return None
     names, first = table.columns, table.labels(table.columns[0], empty_ok=True).tolist()
+    # A header may be in other letter case than the rows' labels.
+    spelling = {label.casefold(): label for label in first} | {label: label for label in first}
+    heads = [spelling.get(name) or spelling.get(name.casefold(), name) for name in names[1:]]
     blank_corner = table.has_header and names[0] == "column 1"
-    if table.has_header and (set(first) == set(names[1:]) or (blank_corner and _numeric(table, names[1:3]))):
+    if table.has_header and (set(first) == set(heads) or (blank_corner and _numeric(table, names[1:3]))):
         if (
             blank_corner
             and width <= 4 < height
             and first == [str(int(first[0] != "0") + i) for i in range(height)]
         ):
             return None  # an edge list with row numbers
-        rows, columns, cells = table.labels(names[0]).tolist(), names[1:], names[1:]
+        rows, columns, cells = table.labels(names[0]).tolist(), heads, names[1:]
     elif height == width and _numeric(table, names[:3]) and (height > 4 or _has_no_node_ids(table)):
         rows = columns = names if table.has_header else [str(i + 1) for i in range(height)]
         cells = names

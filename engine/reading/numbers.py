@@ -8,7 +8,7 @@ from hopscope.engine.errors import InputError
 __all__ = ["MISSING", "is_missing", "parse_numbers"]
 
 MISSING = ("", "na", "n/a", "nan", "null", "none", "#n/a", "-", ".", "?")
-_PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_PLAIN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _DECIMAL_COMMA = (
     r"[+-]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*),\d+(?:[eE][+-]?\d+)?|[+-]?[1-9]\d{0,2}(?:\.\d{3}){2,}"
 )

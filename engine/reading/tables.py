@@ -64,9 +64,9 @@ class Table:
     def labels(self, column: str, *, empty_ok: bool = False) -> pd.Series:
         """A column of names as text: `007` and `NA` stay as they are, and accents have one encoding."""
         cells = self.data[column]
-        if pd.api.types.is_float_dtype(cells) and (cells.dropna() % 1 == 0).all():
-            cells = cells.astype("Int64")  # ids that a gap in the column turned into floats
         text = cells.astype("str").fillna("")
+        if text.str.endswith(".0").any() and text.str.fullmatch(r"(-?[0-9]+\.0)?").all():
+            text = text.str.removesuffix(".0")  # ids that a gap in the column turned into floats
         if not text.str.isascii().all():
             text = text.str.normalize("NFC")
         if not empty_ok and (empty := (text == "").to_numpy()).any():
@@ -147,4 +147,6 @@ def _trimmed(block: pd.DataFrame) -> pd.DataFrame:
         if empty.any():
             empty &= ((columns[name] == "") | cells.isna() if is_text else cells.isna()).to_numpy()
     block = pd.DataFrame(columns, copy=False)
+    if len(block) and str(block.iloc[-1, 0]) == "```":
+        empty[-1] = True  # the end of a table pasted from Markdown
     return block[~empty] if empty.any() else block

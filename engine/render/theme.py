@@ -67,6 +67,7 @@ def styled(figure: "go.Figure", *, x: str, y: str, height: int = 320) -> "go.Fig
     figure.update_layout(
         template="none",
         height=height,
+        modebar={"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": ACCENT},
         colorway=PALETTE,
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",

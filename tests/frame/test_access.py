@@ -1,0 +1,79 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from hopscope.dashboard import links, uploads
+from hopscope.dashboard.access import Visitor
+
+
+def test_sign_in_trades_the_token_for_a_cookie_that_scripts_cannot_read(server):
+    with server.client() as client:
+        assert client.get("/login?token=wrong").status_code == 403
+        for guarded in ("/_stcore/metrics", "/media/anything.csv"):
+            assert client.get(guarded).status_code == 403
+        assert "HttpOnly" in client.get(server.login_url).headers["set-cookie"]
+        assert client.get("/_stcore/metrics").status_code == 200
+        (name,) = client.cookies
+        altered = {"Cookie": f"{name}=X{client.cookies[name][1:]}"}
+    with server.client() as stranger:
+        assert stranger.get("/_stcore/metrics", headers=altered).status_code == 403
+
+
+@pytest.mark.browser
+def test_the_first_request_after_a_start_opens_no_page(start_server, page):
+    page.goto(f"{start_server().url}/sharing")
+    expect(page.get_by_text("Open the link that you were sent")).to_be_visible()
+    assert "Guest links" not in page.inner_text("body")
+
+
+@pytest.mark.browser
+def test_no_page_contacts_another_host(server, page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(server.login_url)
+    for name in ("playback", "studies", "subsets", "links", "opinions", "sharing"):
+        page.goto(f"{server.url}/{name}")
+        expect(page.locator("h1")).to_be_visible()
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning", timeout=300_000
+        )
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+    assert [url for url in asked if not url.startswith((server.url, "data:", "blob:"))] == []
+
+
+def test_an_upload_is_private_until_a_view_of_it_is_shared():
+    invitation = links.create("The lab")
+    ann, bob = Visitor("ann", (invitation,)), Visitor("bob", (invitation,))
+    upload = uploads.save("../../ties.csv", b"a,b,1", ann)
+    assert upload.path.read_bytes() == b"a,b,1" and "/" not in upload.name
+    assert uploads.readable(upload.id, ann) and uploads.readable(upload.id, Visitor("researcher"))
+    assert not uploads.readable(upload.id, bob)
+    view = links.create("Ties", "playback", {"playback.network.uploads": [upload.id]}, invitation.token)
+    assert uploads.readable(upload.id, Visitor("bob", (view,)))
+    links.revoke(invitation)
+    assert links.find(view.token) is None
+
+
+def test_study_data_is_closed_to_guests_even_if_a_link_names_it():
+    upload = uploads.save("answers.csv", b"a", Visitor("researcher"), study="pilot")
+    view = links.create("Answers", "subsets", {"subsets.table.uploads": [upload.id]})
+    assert not uploads.readable(upload.id, Visitor("bob", (view,)))
+
+
+def run(*arguments):
+    return subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
+
+
+def test_help_loads_no_heavy_library():
+    result = run("-X", "importtime", "-m", "hopscope", "--help")
+    assert "hops" in result.stdout
+    assert not re.search(r"\| +(numpy|torch|streamlit|pandas|sqlalchemy)$", result.stderr, re.MULTILINE)
+
+
+def test_a_port_in_use_gets_one_line(server):
+    result = run("-m", "hopscope", "--no-browser", "--port", str(server.port))
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "in use" in result.stderr

@@ -1,0 +1,110 @@
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from hopscope.engine import nethops
+
+pytestmark = pytest.mark.browser
+
+RECORD_FRAMES = (
+    "window.frames_ = []; addEventListener('hopscope:frame', (event) => frames_.push(event.detail.frame))"
+)
+
+
+@pytest.fixture
+def app(server, visit):
+    return visit(server.login_url, f"{server.url}/playback")
+
+
+def with_file(app, path):
+    return app.choose("Network", "Your own files").upload("Network file", path)
+
+
+def test_it_opens_playing_and_a_bar_plays_just_its_frames(app, karate):
+    page = app.choose("Statistic", "Isolates").page
+    page.get_by_label("Frame time").fill("0.1")
+    page.locator(".bars button[title^='2\\a']").click()
+    page.evaluate(RECORD_FRAMES)
+    page.wait_for_function("frames_.length >= 6")
+    assert set(nethops.animate(karate).statistic("isolates")[page.evaluate("frames_")]) == {2}
+    expect(page.locator(".bars .now")).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_text("The frames are representative")).to_be_visible()
+
+
+def test_sliders_send_nothing_and_a_rerun_does_not_restart_the_player(server, visit):
+    app, sent = visit(server.login_url), []
+    app.page.on("websocket", lambda socket: socket.on("framesent", lambda payload: sent.append(payload)))
+    page = app.open(f"{server.url}/playback").page
+    sent.clear()
+    for label in ("Anchoring α", "Frame time"):
+        page.get_by_label(label).click(position={"x": 12, "y": 8})
+    page.get_by_role("slider", name="Frame", exact=True).fill("40")
+    page.wait_for_timeout(500)
+    assert not sent
+    canvas = page.locator("canvas").first.element_handle()
+    app.choose("Statistic", "Density")
+    assert canvas.evaluate("canvas => canvas.isConnected")
+    expect(page.locator(".counter")).to_have_text("41 / 150")
+
+
+def test_an_uploaded_social_structure_plays_and_downloads_as_it_is_set(app, data):
+    file = data / "nethops" / "krackhardt_css_advice.csv"
+    page = with_file(app, file).upload("Node table", data / "nethops" / "krackhardt_nodes.csv").page
+    expect(page.get_by_text("21 nodes, 373 possible arcs")).to_be_visible()
+    app.choose("Colour", "dept")
+    expect(page.locator(".player .legend")).to_contain_text("dept 4")
+    page.get_by_role("slider", name="Frame", exact=True).fill("9")
+    app.click("Download")
+    saved = {}
+    for label in ("This frame", "statistics"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).click()
+        saved[label] = download.value.path()
+    assert "10 / 150" in saved["This frame"].read_text() and "dept 4" in saved["This frame"].read_text()
+    expected = nethops.animate(nethops.read(file)).statistic("density")
+    np.testing.assert_allclose(pd.read_csv(saved["statistics"])["density"], expected)
+
+
+def test_counts_need_a_rule_which_stays_with_their_file(app, write):
+    page = with_file(app, write("source,target,n\na,b,1\nb,c,4\n", "counts.csv")).page
+    expect(page.get_by_test_id("stAlert")).to_contain_text("row 3: 4 is not a probability")
+    app.choose("The values are", "Weights: p = w / max")
+    expect(page.get_by_text("3 nodes, 2 possible edges")).to_be_visible()
+    app.upload("Network file", write("x y 0.5\ny z 1.3\n", "other.txt"))
+    expect(page.get_by_test_id("stAlert")).to_contain_text("row 2: 1.3 is not a probability")
+
+
+def test_users_text_shows_as_typed_in_messages(app, write):
+    label = "<b>x</b> **y** :red[z] $a$ www.a.org :smile: -> `c` [d](e) https://f.org a@b.org"
+    page = with_file(app, write(f"source,target,p\n{label},b,0.5\nb,{label},0.7\n")).page
+    alert = page.get_by_test_id("stAlert")
+    assert label in alert.inner_text().replace("\u2060", "")
+    expect(alert.locator("a, b, strong, code")).to_have_count(0)
+
+
+def test_past_the_limit_a_part_is_offered(app, write):
+    page = with_file(
+        app, write("source,target,p\n" + "".join(f"{i},{i // 3},0.5\n" for i in range(6000)))
+    ).page
+    expect(page.get_by_test_id("stAlert")).to_contain_text("6,000 nodes")
+    page.get_by_text("The top nodes", exact=True).click()
+    expect(page.get_by_text("200 nodes")).to_be_visible()
+    expect(page.locator(".counter")).to_contain_text("/ 150")
+
+
+def test_dependent_edges_are_shown_against_independent_ones(app, data):
+    page = app.choose("Network", "Krackhardt's managers: both").page
+    page.get_by_text("Frames", exact=True).click()
+    app.choose("Draw edges", "One perceiver")
+    expect(page.locator(".status")).to_contain_text("sees it")
+    expect(page.get_by_text("With independent edges")).to_be_visible()
+
+
+def test_the_page_keeps_its_state_while_the_visitor_is_away(app):
+    page = app.choose("Network", "Les Mis").choose("Statistic", "Clustering").page
+    page.get_by_label("Anchoring α").fill("0.25")
+    app.click("Sharing", "link").click("NetHOPs", "link")
+    expect(page.get_by_text("77 nodes")).to_be_visible()
+    expect(page.locator(".x-title")).to_have_text("Clustering")
+    expect(page.get_by_label("Anchoring α")).to_have_value("0.25")
