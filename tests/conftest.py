@@ -48,7 +48,8 @@ class Server:
         self.log = self.home / f"server-{self.port}.log"
 
     def start(self):
-        command = [sys.executable, "-m", "hopscope", "serve", "--no-browser", "--port", str(self.port)]
+        python = os.environ.get("HOPSCOPE_TEST_PYTHON", sys.executable)  # CI also serves the installed wheel
+        command = [python, "-m", "hopscope", "serve", "--no-browser", "--port", str(self.port)]
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*command, *self.arguments],

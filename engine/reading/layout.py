@@ -10,6 +10,7 @@ __all__ = ["SPACES", "Layout", "find_layout", "find_separator", "plain_name", "s
 
 SPACES = " "
 _NUMBER = re.compile(r"[+\-\u2212]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?\s?%?")
+_DATE_AND_TIME = re.compile(r"\S+ \d+:\d\d")
 _COMMENT = re.compile(r"[#%]+(\s|$)")
 
 
@@ -52,6 +53,12 @@ def find_separator(lines: list[str]) -> str:
     spaced = agreement(SPACES)
     words = [word for line in lines[len(lines) // 2 :] for word in line.split()]
     only_decimal_commas = all(re.fullmatch(r"[^,]*|[+-]?\d+,\d+%?", word) for word in words)
+    if (
+        len(lines) > 1
+        and len(lines[0].split()) == 1
+        and all(_DATE_AND_TIME.match(line) for line in lines[1:])
+    ):
+        spaced = 0  # one column of times
     if (scores[best] < 0.3 and spaced >= 0.6) or (best == "," and only_decimal_commas and spaced >= 0.6):
         return SPACES
     return best if scores[best] >= 0.3 else "\t"

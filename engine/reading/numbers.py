@@ -34,7 +34,7 @@ def parse_numbers(cells: pd.Series) -> np.ndarray:
     text = cells.astype("str").fillna("").str.strip()
     scale = np.ones(len(text))
     plain = text.str.fullmatch(_PLAIN)
-    if not plain.all():
+    if not (plain | (text == "")).all():
         scale[text.str.endswith("%").to_numpy()] = 100
         text = text.str.replace("\u2212", "-").str.replace("^[$€£] ?|[ \u00a0\u202f]?[%$€£]$", "", regex=True)
         text = text.str.replace("(\\d)[ '\u2019\u00a0\u202f](\\d{3})", r"\1\2", regex=True)

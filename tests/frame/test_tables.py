@@ -80,6 +80,10 @@ def test_a_first_row_of_data_is_not_taken_for_a_header(tmp_path, content, rows):
     assert (table.has_header, len(table.data)) == (False, rows)
 
 
+def test_a_single_column_of_times_is_not_split_at_its_spaces(tmp_path):
+    assert read(tmp_path, "When\n01/02/2018 0:00\n01/02/2018 0:01\n").columns == ["When"]
+
+
 def test_r_leaves_out_the_corner_cell(tmp_path):
     table = read(tmp_path, '"a" "b"\n"a" 0 0.5\n"b" 0.5 0\n')
     assert table.columns == ["column 1", "a", "b"]
