@@ -19,7 +19,6 @@ __all__ = ["MISSING", "OTHER", "Attribute", "encode", "from_coordinates", "on_ma
 Kind = Literal["category", "number", "time", "region"]
 MISSING, OTHER = "(missing)", "(other)"
 CATEGORIES, INTERVALS, CELLS_A_SIDE = 250, 20, 15
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +98,8 @@ def _categories(column: Column, role: Role) -> Attribute:
     if len(present) > most:
         bins[present] = most - 1
         present = np.sort(present[np.argsort(-column.frequencies[present], kind="stable")[: most - 1]])
+    in_calendar = _calendar_order(column.values[present]) if column.content == "text" else None
+    present = present if in_calendar is None else present[in_calendar]
     bins[present] = np.arange(len(present))
     if column.content == "number":
         labels = [f"{value:.16g}" for value in column.values[present]]
@@ -106,7 +107,18 @@ def _categories(column: Column, role: Role) -> Attribute:
         labels = pd.Series(column.values[present]).astype("str").tolist()
         labels = [f"{label} " if label in (MISSING, OTHER) else label for label in labels]
     attribute = _attribute(column.name, "category", [*labels, OTHER], bins, role, column)
+    if in_calendar is not None:
+        return replace(attribute, kind="time")
     return replace(attribute, ordered=column.content != "text" and len(labels) <= 24)
+
+
+def _calendar_order(labels: np.ndarray) -> np.ndarray | None:
+    """The order of labels that all name weekdays, or all name months."""
+    for names in (calendar.day_name, calendar.month_name[1:]):
+        places = {spelling.lower(): at for at, name in enumerate(names) for spelling in (name, name[:3])}
+        if all(label.lower() in places for label in labels):
+            return np.argsort([places[label.lower()] for label in labels])
+    return None
 
 
 def _intervals(column: Column, role: Role) -> Attribute:
@@ -166,7 +178,7 @@ def _date_parts(column: Column, role: Role) -> Iterator[Attribute]:
     first_year = times.year.min()
     parts: dict[str, tuple[Callable[[], pd.Index], list[str]]] = {
         "hour": (lambda: times.hour, [str(hour) for hour in range(24)]),
-        "weekday": (lambda: times.day_of_week, list(_WEEKDAYS)),
+        "weekday": (lambda: times.day_of_week, list(calendar.day_name)),
         "day": (lambda: times.day - 1, [str(day) for day in range(1, 32)]),
         "week": (lambda: times.isocalendar().week - 1, [str(week) for week in range(1, 54)]),
         "month": (lambda: times.month - 1, list(calendar.month_name)[1:]),

@@ -20,6 +20,13 @@ Content = Literal["text", "number", "date", "clock"]
 MOST_DISTINCT = 20_000
 _SHARE_THAT_MUST_PARSE = 0.95
 _CLOCK = r"(?i)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\W?[ap]\.?m\.?)?"
+_DATE_WORDS = {"date", "day", "datum", "datetime", "timestamp"}
+# Dates kept as numbers: the words in the column's name, the range of values, the origin and the unit.
+_EPOCHS = {
+    "a spreadsheet's day numbers": (_DATE_WORDS, 25_569, 60_000, "1899-12-30", 86_400e6),
+    "seconds since 1970, in UTC": (_DATE_WORDS | {"time", "created"}, 6e8, 3e9, "1970-01-01", 1e6),
+    "milliseconds since 1970, in UTC": (_DATE_WORDS | {"time", "created"}, 6e11, 3e12, "1970-01-01", 1e3),
+}
 _GAPS = ("", "NA", "NaN", "NULL")
 _TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "t": 1.0, "false": 0.0, "no": 0.0, "n": 0.0, "f": 0.0}
 
@@ -28,17 +35,14 @@ _TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "t": 1.0, "false": 0.0, "no": 0.0, 
 class Column:
     """Row i holds `values[codes[i]]`. Where too many differ there are no codes, and it holds `values[i]`.
 
-    Missing is NaN, NaT or "". Text with too many distinct values keeps none. `unread` counts the cells that
-    were neither missing nor of the column's kind.
+    Missing is NaN, NaT or "". Text with too many distinct values keeps none.
     """
 
     name: str
     content: Content
     values: np.ndarray
     codes: np.ndarray | None
-    unread: int = 0
-    padded: bool = False
-    """Whether numbers were written with leading zeros, as codes are."""
+    notes: tuple[str, ...] = ()
 
     @functools.cached_property
     def frequencies(self) -> np.ndarray:
@@ -82,6 +86,7 @@ class Collector:
         self.codes: list[np.ndarray] = []
         self.parts: list[tuple[np.ndarray, np.ndarray]] = []
         self.unread = 0
+        self.epoch: str | None = None
 
     def add(self, cells: pd.Series) -> None:
         with self._named_in_errors():
@@ -122,32 +127,38 @@ class Collector:
             raise type(error)(f'"{self.name}": {error}') from error
 
     def _finish(self, day_first: bool | None) -> Column:
+        codes, notes = None, []
         if self.content == "text":
-            return Column(self.name, "text", np.array([], dtype=object), None)
-        if self.content is not None:
+            values = np.array([], dtype=object)
+        elif self.content is not None:
             one, other = zip(*self.parts, strict=True)
             values = np.concatenate(one)
             if any(a is not b for a, b in self.parts):
                 values = dates.choose_reading(values, np.concatenate(other), day_first)
-            self.parts = []
-            return Column(self.name, self.content, values, None, self.unread)
-
-        codes, self.content = np.concatenate(self.codes), self._content()
-        self.codes, unread, padded = [], 0, False
-        if self.content == "text":
-            labels = tables.Table(self.name, self.distinct.to_frame("cells")).labels("cells", empty_ok=True)
-            values = labels.to_numpy(dtype=object)
         else:
-            values = dates.choose_reading(*self._parsed(self.distinct), day_first)
-            if self.unread:
-                unread = int((np.isnan(values) & ~is_missing(self.distinct))[codes].sum())
-            if self.content == "number" and self.distinct.dtype == "str":
-                padded = bool(self.distinct.str.fullmatch(r"0\d+").any())
-        # Spellings of one value, such as 7 and 7.0, become one.
-        values, merged = np.unique(values, return_inverse=True)
-        return Column(
-            self.name, self.content, values, merged.astype(_code_type(values))[codes], unread, padded
-        )
+            codes, self.content = np.concatenate(self.codes), self._content()
+            if self.content == "text":
+                labels = tables.Table(self.name, self.distinct.to_frame("cells")).labels(
+                    "cells", empty_ok=True
+                )
+                values = labels.to_numpy(dtype=object)
+            else:
+                values = dates.choose_reading(*self._parsed(self.distinct), day_first)
+                self.unread = self.unread and int(
+                    (np.isnan(values) & ~is_missing(self.distinct))[codes].sum()
+                )
+            # Spellings of one value, such as 7 and 7.0, become one.
+            values, merged = np.unique(values, return_inverse=True)
+            codes = merged.astype(_code_type(values))[codes]
+        if self.unread:
+            cells = f"{self.unread:,} cell{'s' * (self.unread > 1)}"
+            notes.append(f'"{self.name}": {cells} with no {self.content} in, counted as missing.')
+        if self.epoch:
+            notes.append(f'"{self.name}" is read as {self.epoch}.')
+        if self.content == "text" and (alike := _spelled_alike(values)):
+            notes.append(f'"{self.name}" has both "{alike[0]}" and "{alike[1]}", which are counted apart.')
+        self.codes, self.parts = [], []
+        return Column(self.name, self.content, values, codes, tuple(notes))
 
     def _content(self) -> Content:
         cells = self.distinct
@@ -166,19 +177,31 @@ class Collector:
 
         if cells.empty:
             return "text"
-        numeric = mostly(~np.isnan(_numbers(cells)))
-        if not numeric or {"date", "day", "datum"} & set(name_words(self.name)):
+        numbers, words = _numbers(cells), set(name_words(self.name))
+        numeric = mostly(~np.isnan(numbers))
+        if not numeric or words & _DATE_WORDS:
             one, other = dates.both_readings(cells.astype("Int64") if _whole(cells) else cells)
             if mostly(~np.isnat(one) | ~np.isnat(other)):
                 return "date"
         if numeric:
-            return "number"
+            for epoch, (names, low, high, _, _) in _EPOCHS.items():
+                if words & names and low <= np.nanmin(numbers) and np.nanmax(numbers) < high:
+                    self.epoch = epoch
+                    return "date"
+            is_code = cells.dtype == "str" and cells.str.fullmatch(r"0\d{2,}").any()  # as in 0486 or 02139
+            return "text" if is_code else "number"
         return "clock" if mostly(cells.str.fullmatch(_CLOCK).to_numpy()) else "text"
 
     def _parsed(self, cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         """The cells as values, twice over, since a date can have two readings."""
         if self.content == "number":
             one = other = _numbers(cells)
+        elif self.epoch:
+            *_, start, microseconds = _EPOCHS[self.epoch]
+            # Rounded to the second, or a spreadsheet's 15:00 could fall just short of its hour.
+            one = other = np.datetime64(start, "us") + np.round(_numbers(cells) * microseconds, -6).astype(
+                "m8[us]"
+            )
         else:
             cells = cells.astype("Int64") if _whole(cells) else cells
             one, other = dates.both_readings("2000-01-01 " + cells if self.content == "clock" else cells)
@@ -206,6 +229,15 @@ def _plain(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind in "iuf":
         return pd.Series(cells.to_numpy(dtype=float, na_value=np.nan))
     return cells.astype("str")
+
+
+def _spelled_alike(labels: np.ndarray) -> list[str]:
+    """Two labels that differ only in case or a final full stop, if there are any."""
+    seen: dict[str, str] = {}
+    for label in filter(None, labels):
+        if (other := seen.setdefault(label.casefold().rstrip("."), label)) != label:
+            return [other[:40], label[:40]]
+    return []
 
 
 def _whole(cells: pd.Series) -> bool:

@@ -140,7 +140,7 @@ def _packed(length: int, columns: dict[str, Column], notes: tuple[str, ...]) -> 
     arrays, described = {}, []
     for index, column in enumerate(columns.values()):
         text = column.values.tolist() if column.content == "text" else None
-        described.append([column.name, column.content, text, column.unread, column.padded])
+        described.append([column.name, column.content, text, column.notes])
         if text is None:
             arrays[f"values{index}"] = column.values
         if column.codes is not None:
@@ -151,7 +151,7 @@ def _packed(length: int, columns: dict[str, Column], notes: tuple[str, ...]) -> 
 def _unpacked(arrays: cache.Arrays) -> tuple[int, dict[str, Column], tuple[str, ...]]:
     length, described, notes = json.loads(arrays["about"].tobytes())
     columns = {}
-    for index, (name, content, text, unread, padded) in enumerate(described):
+    for index, (name, content, text, remarks) in enumerate(described):
         values = arrays[f"values{index}"] if text is None else np.array(text, dtype=object)
-        columns[name] = Column(name, content, values, arrays.get(f"codes{index}"), unread, padded)
+        columns[name] = Column(name, content, values, arrays.get(f"codes{index}"), tuple(remarks))
     return length, columns, tuple(notes)

@@ -66,8 +66,8 @@ class Projection:
     def clusters(self, method: str = "k-means", size: int | None = None) -> np.ndarray:
         """Clusters of the points as they are drawn, numbered from 0 with the largest first.
 
-        `size` is the number of clusters, by default that of clear islands, or else the best by silhouette. For "density" it is the
-        fewest points that make a cluster, and points in none get -1.
+        `size` is the number of clusters: by default that of clear islands, or else the best by silhouette. For
+        "density" it is the fewest points that make a cluster, and points in none get -1.
         """
         if method not in CLUSTERINGS:
             raise InputError(f'There is no clustering "{method}". There are: {", ".join(CLUSTERINGS)}.')

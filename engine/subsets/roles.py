@@ -86,7 +86,7 @@ def guess(column: Column) -> tuple[Role, str | None]:
             return left_out("it looks like an id")
     if named_code and (column.codes is None or len(values) > max(50, records / 2)):
         return left_out("it looks like an id")
-    if column.codes is not None and (named_code or column.padded or _is_jagged(values, frequencies)):
+    if column.codes is not None and (named_code or _is_jagged(values, frequencies)):
         return Role(kind="category"), f'"{column.name}" is read as codes, not as a quantity.'
     return Role(kind="category" if len(values) <= 12 or words[-1] == "hour" else "number"), None
 

@@ -128,9 +128,7 @@ class Table(Records):
     def _add(self, column: Column, role: Role) -> None:
         if role.kind == "left out" or column.missing.all():
             return
-        if column.unread:
-            cells = f"{column.unread:,} cell{'s' * (column.unread > 1)}"
-            self.notes.append(f'"{column.name}": {cells} with no {column.content} in, counted as missing.')
+        self.notes += column.notes
         for attribute in encoding.encode(column, role):
             self.attributes[attribute.name] = attribute
             if OTHER in attribute.labels:

@@ -108,6 +108,20 @@ def test_columns_that_are_not_what_they_seem():
     assert list(table.records().columns) == list(frame.columns)
 
 
+def test_dates_as_numbers_and_as_names(flights):
+    since_1970 = (flights.Left - pd.Timestamp("1970-01-01")).dt.total_seconds()
+    frame = pd.DataFrame({"Date": (since_1970 / 86_400 + 25_569).round(8), "created_at": since_1970 * 1000})
+    table = subsets.from_pandas(
+        frame.assign(Weekday=flights.Left.dt.day_name(), Answer=["yes", "Yes", "no"] * 300)
+    )
+    expected = counted(subsets.from_pandas(flights))
+    assert counted(table)["Date:hour"] == counted(table)["created_at:hour"] == expected["Left:hour"]
+    assert table.slice("Weekday").labels == list(expected["Left:weekday"])
+    assert all(
+        hint in note for hint, note in zip(["spreadsheet", "UTC", "counted apart"], table.notes, strict=True)
+    )
+
+
 def test_missing_and_rare_values_get_bins_that_can_be_changed():
     sizes = [*map(str, range(1, 40)), "NA", "", "oops"]
     frame = pd.DataFrame({"Fruit": [*"aaaabbc" * 5, *"dde", None, None, "", "NA"], "Size": sizes})
