@@ -25,8 +25,8 @@ EXPLANATIONS = {
     "pairs. It is the nearest to what someone who follows the predictions up will see.",
 }
 _FORECAST_MEASURES = {
+    "precision": "Share right (with as many guesses as the last slice had)",
     "average_precision": "Average precision",
-    "precision": "Right among as many guesses as the last slice had",
     "auc": "AUC",
     "auc_new": "AUC among pairs never linked before",
     "brier": "Squared error per edge (lower is better)",
@@ -64,7 +64,7 @@ def one_line(choice: Choice) -> None:
         st.warning(f"{plain(error)} Take these probabilities as rough.")
         return
     if check := _check(choice):
-        st.markdown(f"{_outcome(check)} :gray[Reliability has the details.]")
+        st.markdown(_outcome(check), help="The Reliability tab has the details.")
 
 
 def reliability(choice: Choice) -> None:
@@ -108,7 +108,7 @@ def reliability(choice: Choice) -> None:
         )
         percent = st.column_config.NumberColumn(format="percent")
         table(
-            shown.round(4),
+            shown.round(3),
             "reliability",
             key="links:bands",
             column_config={"claimed": percent, "came true": percent},
@@ -136,10 +136,12 @@ def backtest(choice: Choice) -> None:
     )
     if runs is None:
         return
-    means = runs.groupby("method")[measure].mean()
+    means = runs.groupby("method").mean(numeric_only=True)
+    ours, repeated = means.loc[temporal.FORECAST], means.loc[temporal.LAST_AGAIN]
     st.markdown(
-        "Each slice is forecast from the earlier ones alone. On this measure the forecast averages "
-        f"**{means[temporal.FORECAST]:.2f}**, and repeating the last slice **{means[temporal.LAST_AGAIN]:.2f}**."
+        "Each slice is forecast from the earlier ones alone. With equally many guesses, the forecast gets "
+        f"**{ours['precision']:.0%}** right, and repeating the last slice **{repeated['precision']:.0%}**. "
+        f"Their squared errors per edge are {ours['brier']:.2f} and {repeated['brier']:.2f}."
     )
     figure = go.Figure()
     for method, colour in ((temporal.FORECAST, theme.ACCENT), (temporal.LAST_AGAIN, theme.NEUTRAL)):

@@ -90,6 +90,10 @@ def methods(choice: Choice) -> None:
     for place, (name, figure) in zip(st.columns(3), figures.items(), strict=True):
         with place:
             figure.update_layout(showlegend=False, margin={"t": 8}, height=290).update_xaxes(tickformat=".0%")
+            if name != "shares":
+                figure.update_xaxes(range=[-0.01, 1.01], dtick=0.25).update_yaxes(
+                    tickformat=".0%", range=[0, 1.02]
+                )
             chart(figure, key=f"links:compare:{name}")
     _results(found, "method-comparison", repeats)
 

@@ -1,5 +1,6 @@
 """Choosing a network, and showing how its files were read."""
 
+import functools
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -40,7 +41,8 @@ def choose() -> Multiplex | None:
         else:
             paths = picker.files("links.network", "Edge files", several=True, help=_FORMATS)
     if chosen:
-        return published(chosen.key)
+        with st.spinner("Opening the network"):
+            return published(chosen.key)
     if not paths:
         st.info(f"Add your files in the sidebar. {_FORMATS}", icon=":material/upload_file:")
         return None
@@ -60,7 +62,7 @@ def choose() -> Multiplex | None:
     return net
 
 
-@st.cache_resource(show_spinner="Opening the network")
+@functools.cache
 def published(key: str) -> Multiplex:
     return next(dataset for dataset in multiplex.DATASETS if dataset.key == key).load()
 

@@ -123,9 +123,9 @@ def layer_figure(
     theme.styled(figure, x="Longitude", y="Latitude", height=height)
     stretch = 1 / np.cos(np.radians(np.clip(np.nanmean(xy[:, 1]), -80, 80))) if view.is_map else 1
     figure.update_layout(showlegend=False, margin={"l": 0, "r": 0, "t": 8, "b": 0}, hovermode="closest")
-    figure.update_xaxes(visible=view.is_map, zeroline=False, title_standoff=2)
+    figure.update_xaxes(visible=view.is_map, zeroline=False, showgrid=True)
     figure.update_yaxes(
-        visible=view.is_map, zeroline=False, title_standoff=2, scaleanchor="x", scaleratio=stretch
+        visible=view.is_map, zeroline=False, showgrid=True, scaleanchor="x", scaleratio=stretch
     )
     return figure
 

@@ -75,8 +75,9 @@ def ranked(
     choice: Choice, layers: list[str], node: str | None, count: int, progress: Progress
 ) -> pd.DataFrame:
     model = choice.model(progress)
-    tops = [model.top(count, layer=layer, node=node, progress=progress) for layer in layers or [None]]
-    found = pd.concat(tops).sort_values("probability", ascending=False, kind="stable").head(count)
+    tops = [model.top(count, layer=layer, node=node, progress=progress) for layer in layers]
+    found = pd.concat(tops) if tops else model.top(count, node=node, progress=progress)
+    found = found.sort_values("probability", ascending=False, kind="stable").head(count)
     return found.assign(reasons=model.explain(model.net.locate(found))).reset_index(drop=True)
 
 
@@ -128,8 +129,8 @@ def _draw(net: Multiplex, panels: list[str], found: pd.DataFrame, node: str | No
     if net.timed:
         new = ~net.has(pairs)
         figures = [
-            (f"Again after {panels[0]}", indices[0], ~new),
-            (f"New since {panels[0]}", indices[0], new),
+            (f"Continuing from {panels[0]}", indices[0], ~new),
+            (f"Not in {panels[0]}", indices[0], new),
         ]
         meaning = (
             f"Grey links are in the last slice. Orange ones are the {len(drawn):,} likeliest in the next"
@@ -144,6 +145,7 @@ def _draw(net: Multiplex, panels: list[str], found: pd.DataFrame, node: str | No
         else f"{meaning}: the bolder, the likelier."
     )
     across = len(figures) if len(figures) <= _USUAL_PANELS + 1 else _USUAL_PANELS
+    across = min(across, 2) if view.is_map else across  # a map needs room for its axes
     height = {1: 440, 2: 340}.get(across, 230)
     for start in range(0, len(figures), across):
         for place, (title, layer, chosen) in zip(
@@ -165,12 +167,12 @@ def _rank(choice: Choice, found: pd.DataFrame) -> None:
         key="links:ranking",
         column_config={
             "probability": st.column_config.ProgressColumn(
-                format="%.2f", min_value=0, max_value=1, width=130
+                format="%.2f", min_value=0, max_value=1, width=110
             ),
             "reasons": st.column_config.TextColumn(
                 "main reasons" if learned else "what the network shows",
                 help="The signs that raise this link's score most." if learned else "Facts about the pair.",
-                width="large",
+                width=640,
             ),
         },
     )

@@ -21,7 +21,7 @@ __all__ = ["embedding", "layers"]
 
 _MOST_COLOURS = 8
 _MOST_POINTS = 4000
-_MOST_NAMED = 70
+_MOST_NAMED = 40
 _MOST_TICKS = 20
 
 
@@ -34,7 +34,10 @@ def layers(choice: Choice) -> None:
         return
     statistics, overlap = found
     st.markdown("The more a layer overlaps with others, the more they can say about its missing links.")
-    table(statistics.round(3), "layers", key="links:statistics", height=min(36 * len(statistics) + 38, 290))
+    shares = ("density", "clustering", "also in another layer", "reciprocity")
+    formats = {name: st.column_config.NumberColumn(format="%.3f") for name in shares}
+    formats["mean degree"] = st.column_config.NumberColumn(format="%.1f")
+    table(statistics, "layers", key="links:statistics", column_config=formats)
     if len(net.layers) > 1:
         chart(_heatmap(net, overlap, "Shared edges", 0), key="links:overlap", width=620)
 

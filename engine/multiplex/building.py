@@ -26,6 +26,7 @@ class Draft:
     """Longitude and latitude, indexed by node."""
     timed: bool = False
     notes: list[str] = field(default_factory=list)
+    numbered: tuple[str, ...] = ()
 
     def built(self, directed: bool) -> Multiplex:
         ends = pd.concat([self.edges["source"], self.edges["target"]])
@@ -49,8 +50,22 @@ class Draft:
                 notes.append(f"Dropped {counted(count, what)}.")
         if arcs > len(edges):
             notes.append(f"Merged {counted(arcs - len(edges), 'edge')} listed in both directions.")
+        notes += [*_look_alikes("layers", layers), *_look_alikes("nodes", nodes)]
         coordinates = None if self.places is None else self.places.reindex(nodes).to_numpy(dtype=float)
-        return Multiplex(net.nodes, net.layers, edges, directed, coordinates, self.timed, tuple(notes))
+        return Multiplex(
+            net.nodes, net.layers, edges, directed, coordinates, self.timed, tuple(notes), self.numbered
+        )
+
+
+def _look_alikes(kind: str, labels: list[str]) -> list[str]:
+    """They may be typing errors, or real: genes can differ in case alone. So they are named, and not merged."""
+    text = pd.Series(labels, dtype="str")
+    plain = text.str.normalize("NFKC").str.lower().str.rstrip(". ")
+    if not (repeated := plain.duplicated()).any():
+        return []
+    one, other = text[plain == plain[repeated].iloc[0]].head(2)
+    more = f", as are {repeated.sum() - 1:,} more that look alike" * bool(repeated.sum() > 1)
+    return [f'"{one}" and "{other}" are taken as different {kind}{more}.']
 
 
 def _in_order(layers: Iterable[str]) -> list[str]:
@@ -81,7 +96,8 @@ def from_networkx(graphs: Mapping[Any, Any]) -> Multiplex:
         raise InputError('Two different nodes have the same name as text, such as 1 and "1". Rename one.')
     weighted = any("weight" in data for graph in graphs.values() for *_, data in graph.edges(data=True))
     edges = pd.DataFrame(rows, columns=["layer", "source", "target"], dtype="str")
-    notes = ["Weights are ignored."] * weighted
-    return Draft(edges, [str(node) for node in nodes], [str(layer) for layer in graphs], notes=notes).built(
-        directed
-    )
+    draft = Draft(edges, [str(node) for node in nodes], [str(layer) for layer in graphs])
+    draft.notes = ["Weights are ignored."] * weighted
+    given = {"node": nodes, "layer": graphs}
+    draft.numbered = tuple(kind for kind in given if all(map(pd.api.types.is_integer, given[kind])))
+    return draft.built(directed)

@@ -47,6 +47,10 @@ _FALSE_RATES = np.r_[0, np.geomspace(1e-5, 0.02, 30), np.linspace(0.03, 1, 98)]
 _RECALLS = np.linspace(0.01, 1, 100)
 
 
+Grid = list[tuple[dict[str, Any], dict[str, Any]]]
+"""For each row of the results, its labels and the method's settings."""
+
+
 @dataclass(frozen=True)
 class Evaluation:
     runs: pd.DataFrame
@@ -79,7 +83,7 @@ def evaluate(
     `split="arc"` is MELL's own. It differs only on directed networks, where an arc's reverse gives it away.
     """
     names = [methods] if isinstance(methods, str) else methods
-    grid = [({"method": name, "training_share": share}, {}) for name in names for share in shares]
+    grid: Grid = [({"method": name, "training_share": share}, {}) for name in names for share in shares]
     return _run_grid(net, grid, repeats, split, seed, workers, scheduler, progress)
 
 
@@ -141,7 +145,7 @@ def measured(
 
 def _run_grid(
     net: Multiplex,
-    grid: list[tuple[dict[str, Any], dict[str, Any]]],
+    grid: Grid,
     repeats: int,
     split: str,
     seed: int,

@@ -35,7 +35,7 @@ def _network(names: np.ndarray, layers: dict[str, np.ndarray]) -> Multiplex:
 
 
 def department(seed: int = 0) -> Multiplex:
-    """54 invented researchers in six groups, who work, lunch, publish and relax together. A fifth of ties is left out."""
+    """54 invented researchers in six groups, who work, lunch, publish and relax together, less a fifth of ties."""
     rng = np.random.default_rng(seed)
     names, same_group, sociable = _people(rng)
 

@@ -38,7 +38,7 @@ def triangles(net: Multiplex) -> np.ndarray:
     # Each tie once, gathered at the end with fewer neighbours, so that hubs cost little.
     once = (degree[rows] > degree[others]) | ((degree[rows] == degree[others]) & (rows < others))
     shared = row_products(net.ties, rows[once], net.ties, others[once])
-    return sum(np.bincount(end[once], shared, len(degree)) for end in (rows, others)).reshape(net.shape)
+    return np.bincount(np.r_[rows[once], others[once]], np.r_[shared, shared], len(degree)).reshape(net.shape)
 
 
 def layer_statistics(net: Multiplex) -> pd.DataFrame:

@@ -216,9 +216,21 @@ def _draw(
             times[size - 1] += 1
         else:
             order[size], size = entry, size + 1
-    rows, columns, labels = rows[order[:size]], columns[order[:size]], (order[:size] < len(arcs)).astype(np.float32)
+    rows, columns, labels = (
+        rows[order[:size]],
+        columns[order[:size]],
+        (order[:size] < len(arcs)).astype(np.float32),
+    )
     back_starts, back_order = _grouped(columns, layers * n)
-    return _grouped(rows, layers * n)[0], columns, labels, times[:size], back_starts, rows[back_order], back_order
+    return (
+        _grouped(rows, layers * n)[0],
+        columns,
+        labels,
+        times[:size],
+        back_starts,
+        rows[back_order],
+        back_order,
+    )
 
 
 @njit(cache=True, nogil=True)

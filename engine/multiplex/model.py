@@ -75,7 +75,7 @@ class Model:
         """The observed edges at probability 1 and the predicted ones above `least`, as NetHOPs reads them."""
         observed, parts = self.net.to_pandas().assign(probability=1.0), []
         for layer in self.net.layers if layers is None else layers:
-            known = observed[observed["layer"] == layer]
+            known = observed[self.net.edges[:, 0] == self.net.index("layer", [str(layer)])[0]]
             predicted = self.top(min(max(4 * len(known), 2000), MAX_TOP), layer=layer)
             parts += [known, predicted[predicted["probability"] >= least]]
         return pd.concat(parts, ignore_index=True)

@@ -62,4 +62,4 @@ def read_mpx(path: Path, directed: bool | None) -> Multiplex:
     notes = [f"Dropped {counted(between_layers, 'edge')} between layers."] * bool(between_layers)
     notes += ["Weights and other edge attributes are ignored."] * has_attributes
     edges = pd.DataFrame(rows, columns=["layer", "source", "target"], dtype="str")
-    return Draft(edges, nodes, list(is_directed), notes=notes).built(directed)
+    return Draft(edges, nodes, list(is_directed), notes=notes).built(bool(directed))

@@ -1,6 +1,6 @@
 """A multiplex network: one set of nodes, and several layers of edges."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,8 +33,10 @@ class Multiplex:
     """Longitude and latitude by node, NaN where unknown."""
     timed: bool = False
     """Whether the layers are slices of time."""
-    notes: tuple[str, ...] = field(default=())
+    notes: tuple[str, ...] = ()
     """What was dropped or ignored in reading."""
+    numbered: tuple[str, ...] = ()
+    """Those of "node" and "layer" that came from Python as integers, and go back into tables as integers."""
 
     def __repr__(self) -> str:
         return f"<Multiplex: {self.summary}>"
@@ -130,7 +132,7 @@ class Multiplex:
     def to_pandas(self, pairs: np.ndarray | None = None) -> pd.DataFrame:
         """The edges, or `pairs`, by label."""
         layer, source, target = (self.edges if pairs is None else pairs).T
-        layers, nodes = pd.Index(self.layers, dtype="str"), pd.Index(self.nodes, dtype="str")
+        layers, nodes = self._labels("layer"), self._labels("node")
         return pd.DataFrame({"layer": layers[layer], "source": nodes[source], "target": nodes[target]})
 
     def locate(self, frame: pd.DataFrame) -> np.ndarray:
@@ -147,6 +149,14 @@ class Multiplex:
         if (found < 0).any():
             raise InputError(f'The network has no {kind} called "{list(labels)[found.argmin()]}".')
         return found.astype(np.int64)
+
+    def _labels(self, kind: str) -> pd.Index:
+        labels = pd.Index(self.nodes if kind == "node" else self.layers, dtype="str")
+        return (
+            labels.astype(np.int64)
+            if kind in self.numbered and labels.str.fullmatch(r"-?\d{1,18}").all()
+            else labels
+        )
 
     def _stacked(self, *, both_ways: bool) -> sparse.csr_array:
         edges = np.vstack([self.edges, self.edges[:, [0, 2, 1]]]) if both_ways else self.edges

@@ -53,7 +53,7 @@ def read(
     draft = _draft(
         [edge_table(path) for path in edges], columns or {}, listed.get("nodes"), listed.get("layers")
     )
-    return draft.built(bool(directed))
+    return replace(draft, numbered=()).built(bool(directed))  # labels from a file are always text
 
 
 def from_pandas(
@@ -161,6 +161,10 @@ def _draft(
     for table in sources:
         roles = find_roles(table, columns, one_of_several=len(sources) > 1)
         draft.timed = "layer" in roles and roles["layer"] == table.find(*TIME)
+        given = {"node": roles["source"], "layer": roles.get("layer")}
+        draft.numbered = tuple(
+            kind for kind, name in given.items() if name and table.data[name].dtype.kind in "iu"
+        )
         if not table.has_header:  # so that a message about a cell names its role
             table = replace(table, data=table.data.rename(columns={c: role for role, c in roles.items()}))
             roles = {role: role for role in roles}

@@ -81,7 +81,7 @@ def _descend(
             target, logit = targets[others[example, position]], np.float32(bias)
             for axis in range(len(source)):
                 logit += source[axis] * target[axis]
-            step = np.float32(rate * ((position == 0) - 1 / (1 + np.exp(-min(max(logit, -30), 30)))))
+            step = np.float32(rate * ((position == 0) - 1 / (1 + np.exp(min(-float(logit), 30.0)))))
             for axis in range(len(source)):
                 old = source[axis]
                 source[axis] += step * target[axis]

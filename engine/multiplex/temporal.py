@@ -66,7 +66,7 @@ class History:
 
     def columns(self, pairs: np.ndarray) -> Columns:
         source, target = np.ascontiguousarray(pairs[:, 1:].T)
-        columns = {}
+        columns: Columns = {}
         for group, ordered in {"before": pairs, "reverse": pairs[:, [0, 2, 1]]}.items():
             if group == "before" or self.net.directed:
                 held = self.membership.of(ordered)

@@ -1,0 +1,20 @@
+"""Rank the links that a simulated department's network is missing, and check how far to trust the ranking."""
+
+from hopscope.engine import multiplex
+
+net = multiplex.examples.department()  # or multiplex.read("your_edges.csv")
+print(net.summary, end="\n\n")
+
+model = multiplex.fit(net, missing_share=0.2)
+print(model.top(5, reasons=True).to_string(index=False), end="\n\n")
+
+check = multiplex.reliability(net)
+print(f"With {check.hidden} links hidden, {check.right} of the first {check.guesses} guesses were right.")
+print(check.bands.round(3).to_string(index=False), end="\n\n")
+
+comparison = multiplex.evaluate(net, ["stack", "multitensor", "adamic-adar"], repeats=2)
+print(comparison.summary[["method", *multiplex.MEASURES]].round(3).to_string(index=False), end="\n\n")
+
+months = multiplex.examples.messages()
+print(f"The likeliest links after {months.layers[-1]}:")
+print(multiplex.forecast(months).top(5, reasons=True).to_string(index=False))

@@ -1,0 +1,80 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from hopscope import cli
+from hopscope.engine import multiplex
+
+
+@pytest.fixture
+def links(monkeypatch, capsys, tmp_path, department):
+    """Runs `hopscope links` beside ties.csv and months.csv, and gives its status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+    department.to_pandas().to_csv("ties.csv", index=False)
+    months = multiplex.examples.messages().to_pandas().rename(columns={"layer": "month"})
+    months[::-1].to_csv("months.csv", index=False)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["hopscope", "links", *line.split()])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return (ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+def test_predict_gives_what_python_gives(links, department):
+    status, _, messages = links(
+        "predict ties.csv --top 7 --layer lunch --missing-share 0.1 --set trees=40 --out top.csv"
+    )
+    assert status == 0 and department.summary in messages
+    expected = multiplex.fit(department, missing_share=0.1, trees=40).top(7, layer="lunch", reasons=True)
+    pd.testing.assert_frame_equal(pd.read_csv("top.csv"), expected)
+
+
+def test_evaluate_reliability_and_describe(links):
+    _, printed, _ = links("evaluate ties.csv --method adamic-adar --method other-layers --share 0.4")
+    assert (
+        printed.split()[:6] == ["method", "training_share", *multiplex.MEASURES]
+        and len(printed.splitlines()) == 3
+    )
+    links("evaluate ties.csv --method multitensor --vary communities --repeats 1 --out varied.csv")
+    assert pd.read_csv("varied.csv")["communities"].tolist() == [2, 3, 5, 8, 12, 20]
+    assert "guesses were right" in links("reliability ties.csv --method adamic-adar")[2]
+    assert "co-author" in links("describe ties.csv")[1]
+
+
+def test_forecast_and_backtest(links):
+    _, printed, messages = links("forecast months.csv --top 3")
+    assert "from 2025-01 to 2025-12" in messages and printed.count("of 12 slices") == 3
+    links("backtest months.csv --period quarter --slices 1 --out runs.csv")
+    assert pd.read_csv("runs.csv")[["slice", "method"]].to_numpy().tolist() == [
+        ["2025Q4", "Forecast"],
+        ["2025Q4", "The last slice again"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("predict absent.csv", "absent.csv cannot be opened"),
+        ("predict ties.csv --set trees=many", "trees must be a whole number"),
+        ("predict ties.csv --set seed=1", 'no setting "seed"'),
+        ("predict ties.csv --column layer", "needs an equals sign"),
+        ("evaluate ties.csv --workers 0", "at least 1"),
+        ("evaluate ties.csv --vary penalty", 'Stack has no setting "penalty"'),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(links, line, message):
+    status, _, messages = links(line)
+    assert status == 2 and message in messages.splitlines()[-1]
+
+
+def test_the_default_does_not_load_torch():
+    code = (
+        "import sys; from hopscope.engine import multiplex as m; "
+        "m.fit(m.examples.department(), trees=2).top(3); sys.exit('torch' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,0 +1,130 @@
+"""The link prediction page: its logic through AppTest, and what needs a reload or the player in a browser."""
+
+import json
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from hopscope.dashboard import access, uploads
+from hopscope.dashboard.multiplex import background
+from hopscope.engine import multiplex
+from hopscope.engine.jobs import Jobs
+
+RESEARCHER = access.Visitor("researcher")
+SCRIPT = """
+from hopscope.dashboard.widgets import errors_shown
+from hopscope.pages import links
+with errors_shown():
+    links.render()
+"""
+
+
+@pytest.fixture
+def draw(monkeypatch):
+    """Draws the page in a fresh session from its state alone, and waits for its jobs."""
+    monkeypatch.setattr(access, "current", lambda: RESEARCHER)
+    monkeypatch.setattr(background, "JOBS", Jobs())
+    monkeypatch.setattr(background, "_PATIENCE_SECONDS", 300)
+
+    def run(**state):
+        app = AppTest.from_string(SCRIPT, default_timeout=600)
+        for name, value in state.items():
+            app.session_state[name if "." in name else f"links.{name}"] = value
+        assert not app.run().exception
+        return app
+
+    return run
+
+
+def own(text):
+    return {"data": "own", "links.network.uploads": [uploads.save("ties.csv", text.encode(), RESEARCHER).id]}
+
+
+def words(app):
+    return " ".join(
+        element.value for kind in (app.markdown, app.caption, app.error, app.warning) for element in kind
+    )
+
+
+def test_it_opens_on_the_examples_predictions_and_its_state_restores_it(draw, department):
+    app = draw()
+    pd.testing.assert_frame_equal(app.dataframe[0].value, multiplex.fit(department).top(50, reasons=True))
+    assert "guesses" in words(app)
+    app.multiselect("links.layers").select("lunch")
+    shown = app.selectbox("links.node").select("Ada").run().dataframe[0].value
+    assert set(shown["layer"]) == {"lunch"} and shown[["source", "target"]].eq("Ada").any(axis=1).all()
+    state = {key: value for key, value in app.session_state.to_dict().items() if key.startswith("links.")}
+    pd.testing.assert_frame_equal(draw(**json.loads(json.dumps(state))).dataframe[0].value, shown)
+
+
+@pytest.mark.parametrize(
+    ("state", "expected"),
+    [
+        ({"tab": "Reliability"}, "taken at their word"),
+        ({"tab": "Compare methods", "methods": ["other-layers", "mell"], "shares": [0.8]}, "**MELL** ranks"),
+        ({"tab": "Sensitivity", "method": "multitensor", "repeats": 1}, "hardly matters"),
+        ({"tab": "Layers"}, "overlaps"),
+        ({"tab": "Embedding", "method": "mell", "steps": 10}, "correlation of"),
+        ({"data": "messages", "node": "Nobody"}, "likeliest in the next"),
+        ({"data": "messages", "tab": "Back-test", "backtest_slices": 1}, "repeating the last slice"),
+    ],
+)
+def test_each_tab_draws_its_result(draw, state, expected):
+    app = draw(**state)
+    assert expected in words(app) and not app.error
+
+
+def test_own_files_with_few_edges_odd_names_or_a_bad_line(draw):
+    rows = "".join(f"**bold**,<b>{node}</b>,={node + step}\n" for node in range(6) for step in (1, 2))
+    app = draw(**own(f"layer,source,target\n{rows}"))
+    assert "too few edges to evaluate" in words(app) and r"\*\*bold\*\*" in words(app)
+    assert "<b>" not in json.dumps(json.loads(app.get("plotly_chart")[0].proto.spec))
+    assert r"row 3\: \"target\" is empty" in words(
+        draw(**own("layer,source,target\nwork,Ada,Bo\nwork,Cy,\n"))
+    )
+
+
+def test_a_time_column_makes_a_forecast(draw):
+    months = multiplex.examples.messages().to_pandas().rename(columns={"layer": "date"})
+    app = draw(**own(months.to_csv(index=False)), period="quarter")
+    assert "Continuing from 2025Q4" in words(app)
+
+
+@pytest.fixture
+def links_page(server, page):
+    page.goto(server.login_url)
+    page.goto(f"{server.url}/links")
+    expect(page.get_by_text("likeliest to be missing")).to_be_visible(timeout=240_000)
+    return page
+
+
+@pytest.mark.browser
+def test_predicted_links_open_as_nethops(links_page, server, department):
+    links_page.get_by_role("button", name="Watch as NetHOPs").click()
+    links_page.wait_for_url("**/playback")
+    expect(links_page.get_by_text("Each frame is one way it could be")).to_contain_text("4 layers")
+    played = pd.read_csv(next(server.home.glob("uploads/*/file/predicted-links.csv")))
+    observed = department.has(department.locate(played))
+    assert observed.sum() == len(department.edges) and (played["probability"][observed] == 1).all()
+    assert played["probability"].to_numpy() == pytest.approx(
+        multiplex.fit(department).probability(played), abs=1e-3
+    )
+    assert played["probability"][~observed].sum() > 0.8 * len(department.edges) / 4
+
+
+@pytest.mark.browser
+def test_an_evaluation_survives_a_reload_and_can_be_stopped(links_page):
+    links_page.get_by_role("radio", name="Compare methods").click()
+    links_page.get_by_role("button", name="Protocol").click()
+    links_page.get_by_role("spinbutton", name="Repeats").fill("25")
+    links_page.get_by_role("spinbutton", name="Repeats").press("Enter")
+    expect(links_page.get_by_text("Run 3 of 400").or_(links_page.get_by_text("Run 4 of 400"))).to_be_visible()
+    links_page.reload()
+    expect(links_page.get_by_text("of 400")).to_be_visible()
+    expect(links_page.get_by_text("Run 1 of 400")).to_have_count(0, timeout=100)
+    links_page.get_by_role("button", name="stop Stop").or_(
+        links_page.get_by_role("button", name="Stop", exact=True)
+    ).click()
+    expect(links_page.get_by_role("button", name="Start again")).to_be_visible()

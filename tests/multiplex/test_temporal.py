@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from hopscope.engine import multiplex
+from hopscope.engine.errors import InputError
+from hopscope.engine.multiplex.temporal import FORECAST, LAST_AGAIN
+
+
+def at_times(times):
+    return multiplex.from_pandas(pd.DataFrame({"time": times, "source": range(len(times)), "target": -1}))
+
+
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        ["2", "10", "11.5"],
+        ["wave 2", "wave 10", "wave 11"],
+        ["31/12/2024", "02/01/2025", "01/02/2025"],
+        ["Jan", "February", "Oct"],
+    ],
+)
+def test_slices_are_put_in_order(ordered):
+    net = at_times(ordered[::-1])
+    sliced = multiplex.in_time_order(net)
+    assert net.timed and list(sliced.layers) == ordered
+    assert sorted(sliced.to_pandas().to_numpy().tolist()) == sorted(net.to_pandas().to_numpy().tolist())
+
+
+def test_dates_merge_into_periods_and_a_gap_is_an_empty_slice():
+    net = multiplex.in_time_order(at_times(["2025-03-09", "2025-01-31 10:00", "2025-01-02"]), "month")
+    assert (net.layers, net.layer_sizes.tolist()) == (("2025-01", "2025-02", "2025-03"), [2, 0, 1])
+    many = multiplex.in_time_order(at_times(1_700_000_000 + 86_400 * np.arange(200)))
+    assert many.layers[0] == "week of 2023-11-13" and "The times are merged by week." in many.notes
+    with pytest.raises(InputError, match='"soon" is not a date'):
+        multiplex.in_time_order(at_times(["2025-03-09", "2025-03-10", "soon"]))
+
+
+def test_the_forecast_beats_the_last_slice_again():
+    net = multiplex.examples.messages()
+    runs = multiplex.backtest(net, 2)
+    means = runs.groupby("method").mean(numeric_only=True)
+    assert means["average_precision"][FORECAST] > means["average_precision"][LAST_AGAIN] + 0.15
+    assert means["brier"][FORECAST] < means["brier"][LAST_AGAIN]
+    assert means["expected"][FORECAST] == pytest.approx(means["edges"][FORECAST], rel=0.15)
+    before, last = ({tuple(ends) for ends in net.edges[net.edges[:, 0] == index, 1:]} for index in (10, 11))
+    assert runs.iloc[-1]["precision"] == pytest.approx(len(before & last) / len(before))
+    assert runs.iloc[-1]["brier"] == pytest.approx(len(before ^ last) / len(last))
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_it_learns_a_cycle_that_repeating_misses(random_network, directed):
+    three = random_network(30, 3, 0.08, directed=directed).edges
+    edges = np.vstack([three + np.array([3 * lap, 0, 0]) for lap in range(4)])
+    net = random_network(30, 12, 0, directed=directed).with_edges(edges)
+    first = three[three[:, 0] == 0]
+    model = multiplex.forecast(net)
+    top = model.top(len(first), reasons=True)
+    assert np.array_equal(net.distinct(model.net.locate(top)), first)
+    assert top["probability"].min() > 0.8 and top["reasons"].str.contains("of 12 slices").all()
+
+
+def test_unrelated_slices_cannot_be_forecast(random_network):
+    runs = multiplex.backtest(random_network(60, 5, 0.15), 2)
+    assert runs["auc"].to_numpy() == pytest.approx(0.5, abs=0.06)
+
+
+def test_too_few_slices():
+    net = multiplex.examples.messages()
+
+    def first(count):
+        return replace(net, layers=net.layers[:count], edges=net.edges[net.edges[:, 0] < count])
+
+    assert len(multiplex.forecast(first(2)).top(5)) == 5
+    with pytest.raises(InputError, match="at least 2 slices"):
+        multiplex.forecast(first(1))
+    with pytest.raises(InputError, match="at least 3 slices"):
+        multiplex.backtest(first(2))
