@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: run test lint bench
 
-run: .venv/app.stamp
+run: .venv/prepared.stamp
 	$(BIN)/hopscope serve $(ARGS)
 
 test: .venv/dev.stamp
@@ -26,6 +26,10 @@ $(BIN)/python:
 .venv/app.stamp: pyproject.toml requirements.txt constraints.txt | $(BIN)/python
 	@echo "Installing Hopscope into .venv. The first time takes a few minutes."
 	$(PIP) --editable .
+	touch $@
+
+.venv/prepared.stamp: .venv/app.stamp
+	$(BIN)/hopscope prepare
 	touch $@
 
 .venv/dev.stamp: .venv/app.stamp

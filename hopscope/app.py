@@ -11,6 +11,7 @@ from starlette.routing import BaseRoute
 from hopscope.dashboard import access, components, navigation, views
 from hopscope.dashboard.study import routes as study_routes
 from hopscope.dashboard.widgets import errors_shown
+from hopscope.engine.progress import Progress, silent
 
 __all__ = ["main", "routes", "warm_up"]
 
@@ -37,9 +38,12 @@ def main() -> None:
         navigation.run(visitor, _drawing)
 
 
-def warm_up() -> None:
-    """Compile the kernels and cache the built-in examples while the browser is still opening."""
-    for name in navigation.PAGES:
+def warm_up(progress: Progress = silent) -> None:
+    """Compile the kernels and cache the built-in examples of every page."""
+    # Outside a visitor's session, Streamlit would warn of each cached function.
+    logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
+    for done, (name, page) in enumerate(navigation.PAGES.items()):
+        progress(done / len(navigation.PAGES), f"Preparing {page.title}")
         try:
             getattr(importlib.import_module(f"hopscope.pages.{name}"), "warm_up", lambda: None)()
         except Exception:

@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(serve.serve)
+app.command()(serve.prepare)
 app.command()(hops.hops)
 app.add_typer(study.app, name="study")
 app.add_typer(subsets.app, name="subsets")

@@ -56,7 +56,9 @@ def render() -> None:
     with picture:
         quiet = tuple(control for control in CONTROLS if control not in ("playing", "scrub"))
         settings = PlayerSettings(hulls=True, tween=True, seconds=1, labels=False, hidden=quiet)
-        player.show(memo("home:scene", None, _scene), settings, key="home:player", height=290)
+        with st.spinner("Preparing the example. Only the first start takes this long."):
+            scene = memo("home:scene", None, _scene)
+        player.show(scene, settings, key="home:player", height=290)
 
 
 def _scene() -> Scene:

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from hopscope.dashboard import player
-from hopscope.dashboard.playback import downloads, histogram, network, options
+from hopscope.dashboard import access, player
+from hopscope.dashboard.playback import downloads, handover, histogram, network, options
 from hopscope.dashboard.widgets import errors_shown, memo, plain, progress_bar, table
 from hopscope.engine import nethops
+from hopscope.engine.render.settings import PlayerSettings
 
 PLAYER = "playback:player"
 
@@ -23,7 +24,8 @@ def render() -> None:
 def warm_up() -> None:
     hops = nethops.animate(next(iter(nethops.DATASETS.values())).load())
     hops.statistics_table()
-    nethops.check(hops, "shortest_path", *hops.nodes[:2])
+    nethops.check(hops, "edges")
+    nethops.check(hops, "shortest_path", 17, 26)
 
 
 def _play(graph: nethops.ProbabilisticGraph, name: str) -> None:
@@ -40,8 +42,11 @@ def _play(graph: nethops.ProbabilisticGraph, name: str) -> None:
     picture, chart = st.columns([2, 1], gap="medium")
     with picture:
         settings = player.show(scene, key=PLAYER, remember="playback.player")
+        settings = PlayerSettings(**settings.model_dump() | histogram.marks()).for_nodes(hops.nodes)
         with st.container(horizontal=True):
             downloads.show(hops, name, appearance, settings)
+            if access.current().is_researcher:
+                handover.offer_study(hops, name, drawing, appearance, settings)
     with chart:
         histogram.show(hops, PLAYER)
     _stability(hops)

@@ -26,7 +26,7 @@ def show(hops: Hops, name: str, appearance: dict[str, Any], settings: PlayerSett
     stem = "-".join(
         "".join(c if c.isalnum() else " " for c in name.rsplit(".", 1)[0].replace("'", "")).split()
     ).lower()
-    presets = settings.for_nodes(hops.nodes).model_dump() | {
+    presets = settings.model_dump() | {
         "first_frame": settings.first_frame % len(hops),
         "playing": True,
     }

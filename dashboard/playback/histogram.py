@@ -15,7 +15,7 @@ from hopscope.engine.nethops.statistics import Statistic
 from hopscope.engine.reading.spreadsheet import to_csv
 from hopscope.engine.render.theme import NEUTRAL, PALETTE
 
-__all__ = ["show"]
+__all__ = ["marks", "show"]
 
 _KEY = "playback:histogram"
 _DIRECTED_ONLY = ("reciprocity", "in_degree", "out_degree")
@@ -100,6 +100,15 @@ def _choose(hops: nethops.Hops) -> tuple[Statistic, list[str]]:
         usual = int(busiest[end % len(busiest)])
         nodes.append(column.selectbox(labels[end], hops.nodes, usual, **kept(f"playback.node{end}")))
     return statistic, nodes
+
+
+def marks() -> dict[str, Any]:
+    """The highlights of the statistic that is chosen."""
+    statistic = nethops.STATISTICS.get(st.session_state.get("playback.statistic", ""))
+    nodes = [
+        st.session_state.get(f"playback.node{end}") for end in range(statistic.nodes if statistic else 0)
+    ]
+    return _marks(statistic, [str(node) for node in nodes]) if statistic else {}
 
 
 def _marks(statistic: Statistic, nodes: list[str]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""`hopscope serve`."""
+"""`hopscope serve` and `hopscope prepare`."""
 
 from typing import Annotated
 
@@ -17,3 +17,12 @@ def serve(
     from hopscope import server
 
     server.run(port=port, share=share, public_url=public_url, open_browser=not no_browser)
+
+
+def prepare() -> None:
+    """Compile the kernels and cache the examples now, so that the first visitor does not wait."""
+    from hopscope import app
+    from hopscope.commands.terminal import progress_bar
+
+    with progress_bar() as progress:
+        app.warm_up(progress)

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -49,3 +52,12 @@ def test_a_guest_has_the_analysis_pages_and_shares_only_what_is_showing(start_se
     )
     token = guest.choose("Network", "Les Mis").share().split("=")[1]
     assert "upload-" not in (home / "links" / f"{token}.json").read_text()
+
+
+def test_a_view_stored_in_format_1_opens(home, start_server, visit):
+    shutil.copytree(Path(__file__).with_name("stored"), home)
+    (link,) = (home / "links").iterdir()
+    page = visit(f"{start_server().url}/login?token={link.stem}").page
+    expect(page.get_by_text("3 nodes, 2 possible arcs")).to_be_visible()
+    expect(page.locator(".x-title")).to_have_text("Isolates")
+    expect(page.get_by_label("Anchoring α")).to_have_value("0.3")

@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect
+
+from hopscope.engine import nethops
+from hopscope.study import studies
+from hopscope.study.drafts import Draft
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.mark.parametrize(
+    ("key", "options"),
+    [
+        ("teams", {}),
+        ("southern-women", {"layout": "two_rows"}),
+        ("krackhardt-both", {"dependence": "perceiver"}),
+    ],
+)
+def test_a_view_becomes_a_draft_study_with_the_same_frames(server, visit, monkeypatch, request, key, options):
+    if key.startswith("krackhardt"):
+        request.getfixturevalue("data")
+    monkeypatch.setenv("HOPSCOPE_HOME", str(server.home))
+    app = visit(server.login_url, f"{server.url}/playback").choose("Network", nethops.DATASETS[key].title)
+    if "dependence" in options:
+        app.page.get_by_text("Frames", exact=True).click()
+        app.choose("Draw edges", "One perceiver")
+    app.page.get_by_label("Frame time").fill("1.2")
+    app.click("Test this on people")
+    expect(app.page.locator("h1")).to_have_text("User studies")
+    study = studies.find(app.settle().page.get_by_role("combobox", name="Study").input_value())
+    assert Draft.stored(study).fields["player"]["seconds"] == 1.2
+    shown = nethops.animate(nethops.DATASETS[key].load(), **options).scene().to_bytes()
+    assert studies.scene(study.version_id, "main")[-2000:] == shown[-2000:]
+
+
+def test_each_card_of_the_home_page_opens_a_worked_example(server, visit):
+    app = visit(server.login_url)
+    for title in ("NetHOPs", "User studies", "Subsets", "Link prediction", "Opinion"):
+        expect(app.page.locator(".counter")).to_contain_text("/ 150")
+        app.click(title)
+        expect(app.page.locator("h1")).to_contain_text(title)
+        expect(app.page.locator("canvas, .js-plotly-plot, iframe").first).to_be_visible()
+        app.settle().click("Home", "link")
+    assert (
+        app.page.locator(".card-picture").evaluate_all("all => all.map(image => image.naturalWidth > 0)")
+        == [True] * 5
+    )
