@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -142,6 +143,10 @@ def _before_and_after(history: History, row: int, nodes: np.ndarray) -> None:
     st.caption(f"Larger dots changed in this step. {drawn.extent(history.network)}")
 
 
+def _csv(steps: pd.DataFrame) -> bytes:
+    return to_csv(monitoring.flat(steps))
+
+
 def _listing(steps: pd.DataFrame, is_ranking: bool) -> None:
     st.subheader("Ranking" if is_ranking else "Alarms")
     rows = steps.sort_values("score", ascending=False) if is_ranking else steps[steps["alarm"]]
@@ -156,7 +161,7 @@ def _listing(steps: pd.DataFrame, is_ranking: bool) -> None:
             download(
                 label,
                 f"{name}.csv",
-                lambda part=part: to_csv(monitoring.flat(part)),
+                partial(_csv, part),
                 key=f"opinions:{name}",
                 type="tertiary",
             )

@@ -84,7 +84,7 @@ def detectors(history: History) -> None:
     if not _agreed(history, measure, (LAGS + 1) * len(history.changes)):
         return
     results = {_DEFAULT: alarms.steps_of(history)}
-    known = [history.times[row + 1] for row in np.flatnonzero(anomalous)]
+    known = [history.times[row + 1] for row in np.flatnonzero(anomalous).tolist()]
     with progress_bar() as progress:
         for key, title in opinion.DETECTORS.items():
             if key != "svm" or min(len(known), len(anomalous) - len(known)) >= 3:

@@ -20,7 +20,7 @@ def seeds(history: History) -> None:
     network, sentence = history.network, st.container()
     st.session_state.setdefault("opinions.seeds", min(10, max(len(network) // 4, 1)))
     st.session_state.setdefault("opinions.probability", 0.1)
-    probability, rivals = 0.1, []
+    probability, rivals = 0.1, list[str]()
     with st.container(horizontal=True):
         model = st.selectbox(
             "Spreading by",

@@ -210,7 +210,7 @@ def _kept_result(function: Callable[..., Any]) -> Callable[..., Any]:
         shapes.Shape: repr,
         type(Path()): str,
     }
-    return st.cache_resource(function, max_entries=6, ttl="1h", show_spinner="Reading…", hash_funcs=hashes)
+    return st.cache_resource(max_entries=6, ttl="1h", show_spinner="Reading…", hash_funcs=hashes)(function)
 
 
 @_kept_result

@@ -12,6 +12,7 @@ __all__ = ["WARM_UP", "Baseline", "Calibration", "Verdict"]
 
 WARM_UP = 50
 _MAD_TO_SD = 1.4826
+_TRIM = 2.3
 
 
 class Baseline:
@@ -42,10 +43,15 @@ class Baseline:
             self._errors[window] = 0.98 * error + abs(value - levels[window])
         residuals, centre, scale = self._residuals[level < self._quiet], 0.0, self._floor
         if len(residuals) >= 5:  # the spread of fewer says nothing
-            centre = median(residuals)
-            scale = max(_MAD_TO_SD * median([abs(past - centre) for past in residuals]), scale)
+            centre, scale = self._spread(residuals)
+            # Once more without the anomalies, which even a median feels.
+            centre, scale = self._spread([past for past in residuals if past <= centre + _TRIM * scale])
         residuals.append(value - level)
         return (value - level - centre) / scale if scale else 0.0
+
+    def _spread(self, residuals: Sequence[float]) -> tuple[float, float]:
+        centre = median(residuals)
+        return centre, max(_MAD_TO_SD * median([abs(past - centre) for past in residuals]), self._floor)
 
 
 class Verdict(NamedTuple):

@@ -112,7 +112,7 @@ def spreads(
                 node = ends[arc]
                 if probability < 0:
                     heard[node] += shares[arc]
-                    live = heard[node] > chance.uniform(world, node)
+                    live = float(heard[node]) > chance.uniform(world, node)
                 else:
                     live = chance.uniform(world, arc) < probability
                 if live and (reached[node] < 0 or reached[node] == depth):

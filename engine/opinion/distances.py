@@ -117,7 +117,7 @@ def _each_opinion(move: Callable[[Ruler, np.ndarray, np.ndarray], float]) -> Cal
 
 
 MEASURES = {
-    "hamming": Measure("Hamming", lambda _, before, after: np.count_nonzero(before != after)),
+    "hamming": Measure("Hamming", lambda _, before, after: float(np.count_nonzero(before != after))),
     "lp": Measure("Lp", _lp),
     "l1": Measure("L1", _vectors(spatial.cityblock)),
     "l2": Measure("L2", _vectors(spatial.euclidean)),

@@ -57,6 +57,6 @@ def analogues(states: np.ndarray, horizon: int, count: int, random: np.random.Ge
         sum(np.count_nonzero(states[end - lag] != states[last - lag]) for lag in range(stretch))
         for end in ends
     ]
-    nearest = ends[np.lexsort((-ends, gaps))[:_NEIGHBOURS]]
+    nearest = ends[np.lexsort((-ends, np.array(gaps)))[:_NEIGHBOURS]]
     options = np.where(states[nearest] == states[last], states[nearest + reach], states[last])
     return options[random.integers(len(options), size=count)]

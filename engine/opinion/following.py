@@ -1,6 +1,7 @@
 """Reading a file of states while another program is still adding to it."""
 
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +15,7 @@ from hopscope.engine.reading.text import first_bytes
 __all__ = ["GrowingFile"]
 
 _NOT_LINES = (*BINARY, b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff")  # also gzip and UTF-16
+_SETTLING_SECONDS = 2
 
 
 class GrowingFile:
@@ -39,16 +41,33 @@ class GrowingFile:
             return self._history
         if not self.path.is_file():
             raise InputError(f"There is no file {self.path} to follow.")
-        magic = first_bytes(self.path)
+        # A program that saves the whole file anew leaves it short or broken for a moment.
+        is_fresh = self._history is not None and time.time() - self.path.stat().st_mtime < _SETTLING_SECONDS
+        try:
+            history = self._complete_steps()
+        except InputError:
+            if is_fresh:
+                return self._history
+            raise
+        if (
+            is_fresh
+            and self._history
+            and (history is None or len(history.states) < len(self._history.states))
+        ):
+            return self._history
+        self._version, self._history = version, history
+        return history
+
+    def _complete_steps(self) -> History | None:
+        is_lines = not first_bytes(self.path).startswith(_NOT_LINES)
         content = self.path.read_bytes()
-        if not magic.startswith(_NOT_LINES):
+        if is_lines:
             content = content[: max(content.rfind(b"\n"), content.rfind(b"\r")) + 1]
-        if magic.startswith(_NOT_LINES) or len(content.strip()[: 1 << 24].splitlines()) > 2:
-            with tempfile.TemporaryDirectory() as folder:
-                (snapshot := Path(folder) / self.path.name).write_bytes(content)
-                history = self._read(snapshot)
-            if history.last_is_partial:
-                history = replace(history, states=history.states[:-1], times=history.times[:-1])
-            self._history = history if len(history.states) else None
-        self._version = version
-        return self._history
+            if len(content[: 1 << 24].strip().splitlines()) < 3:
+                return None
+        with tempfile.TemporaryDirectory() as folder:
+            (snapshot := Path(folder) / self.path.name).write_bytes(content)
+            history = self._read(snapshot)
+        if history.last_is_partial:
+            history = replace(history, states=history.states[:-1], times=history.times[:-1])
+        return history if len(history.states) else None

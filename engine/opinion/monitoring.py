@@ -16,10 +16,10 @@ from hopscope.engine.progress import Progress, silent
 __all__ = ["REASONS", "Monitor", "flat", "monitor", "summary"]
 
 # Bursts and hot spots stand far out and misplaced changes do not, so placement gets most of the false alarms.
-_WEIGHTS = {"volume": 0.65, "placement": 1.0, "locality": 0.6}
-REASONS = tuple(_WEIGHTS)
+_HANDICAPS = {"volume": 1.0, "placement": 0.0, "locality": 1.2}
+REASONS = tuple(_HANDICAPS)
 FEWEST_CHANGES = 3
-_PLAIN_HOT_SPOT = 2.2
+_PLAIN_HOT_SPOT = 2.5
 _COLUMNS = ["score", "p_value", "alarm", "reason", "calibrating", "changes", *REASONS, "explanation", "nodes"]
 
 
@@ -86,9 +86,7 @@ class Monitor:
         parts = dict.fromkeys(REASONS, 0.0)
         parts["volume"] = self._score("volume", math.sqrt(changes + 3 / 8))
         if changes < FEWEST_CHANGES or evidence.hot_spot is None:
-            verdict = self.calibration.judge(score := min(parts["volume"], 0.0))._replace(
-                p_value=1.0, alarm=False
-            )
+            verdict = self.calibration.judge(score := 0.0)._replace(p_value=1.0, alarm=False)
             reason, nodes = "none", evidence.changed[:0]
             sentence = (
                 "No node changed.",
@@ -114,7 +112,7 @@ class Monitor:
         return found | verdict._asdict() | parts
 
     def _score(self, reason: str, raw: float) -> float:
-        return _WEIGHTS[reason] * self._baselines[reason].standardise(raw)
+        return self._baselines[reason].standardise(raw) - _HANDICAPS[reason]
 
     def _explain(self, reason: str, evidence: Evidence) -> tuple[str, np.ndarray]:
         changes, spot, strays = len(evidence.changed), evidence.hot_spot, evidence.strays
@@ -156,10 +154,10 @@ def monitor(
 ) -> pd.DataFrame:
     """A row for each step after the first, indexed by the time at which it ends.
 
-    `score` is the largest of `volume`, `placement` and `locality`, each a weighted robust deviation from
-    its recent level. `reason` says which, `explanation` puts that in a sentence, and `nodes` are those behind
-    it. `alarm` is whether `p_value` is at most `false_alarm_rate`, and is never set while `calibrating`. A
-    series that ends still calibrating is only a ranking by `score`; `attrs["summary"]` then says so.
+    `score` is the largest of `volume`, `placement` and `locality`, each in robust standard deviations above
+    its recent level, less a handicap. `reason` says which, `explanation` puts that in a sentence, and `nodes`
+    are those behind it. `alarm` is whether `p_value` is at most `false_alarm_rate`, and is never set while
+    `calibrating`. A series that ends still calibrating is only a ranking by `score`; `attrs["summary"]` says so.
     """
     history = as_history(graph, states)
     if len(history.states) < 2:

@@ -85,7 +85,7 @@ def observations(table: Table, network: Network, shape: Shape, never: object = N
         table = replace(table, notes=(*table.notes, f"{table.name} has no header. Read {roles}."))
     if shape.kind == "adoption":
         return _adoptions(table, shape, never)
-    return _long(table, shape) if shape.kind == "long" else _wide(table, shape)
+    return _long(table, shape) if shape.kind == "long" else _wide(table, shape, network)
 
 
 def _named(table: Table, network: Network, shape: Shape) -> tuple[Table, Shape]:
@@ -118,7 +118,7 @@ def _factorised(table: Table, columns: list[str]) -> tuple[np.ndarray, list[str]
     return codes, known.tolist()
 
 
-def _wide(table: Table, shape: Shape) -> Observations:
+def _wide(table: Table, shape: Shape, network: Network) -> Observations:
     key, notes = shape.time or shape.node, table.notes
     columns = [column for column in table.columns if column != key]
     if shape.kind == "nodes":
@@ -126,6 +126,18 @@ def _wide(table: Table, shape: Shape) -> Observations:
         if len(columns) / 2 < len(dated) < len(columns):
             others = [column for column in columns if column not in dated]
             columns, notes = dated, (*notes, f"Left out of {table.name}, as no times: {listing(others)}.")
+    elif strangers := set(columns) - set(network.labels):
+        # A column that is no node and holds no states, such as a remark, is none of the series.
+        known = _factorised(table, [column for column in columns if column not in strangers])[1]
+        held = {*known, "-1", "0", "1", ""}
+        others = [
+            column
+            for column in columns
+            if column in strangers and not set(table.labels(column, empty_ok=True)) <= held
+        ]
+        if 0 < len(others) <= 5 and not loosely(pd.Index(others)).isin(loosely(network.labels)).any():
+            columns = [column for column in columns if column not in others]
+            notes += (f"Left out of {table.name}, as no nodes of the network: {listing(others)}.",)
     if not columns:
         raise InputError(f"{table.name} has no states.")
     codes, values = _factorised(table, columns)
@@ -249,6 +261,10 @@ def _in_order(
 ) -> tuple[np.ndarray, pd.Index, list[str]]:
     keys, notes = sort_keys(times), []
     if keys is None:
+        if 0 < len(odd := times[~times.str.contains(r"\d")]) < len(times) / 2:
+            raise InputError(
+                f"Among the times of {source} is {listing(odd)}, which has no place in their order."
+            )
         keys = pd.factorize(times)[0]
         notes.append(
             f"The times are neither numbers nor dates, so they keep the file's order: {listing(times, 4)}."

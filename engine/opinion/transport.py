@@ -60,8 +60,9 @@ class Ground:
         flow, surplus, bank = self._flow(supplies, None), int(supplies.sum()), self.size + 1
         # What the heavier side cannot match stays behind, for free, at whichever holders suit best.
         heavier = np.flatnonzero(before if surplus > 0 else after)
-        ends = (heavier, np.full(len(heavier), bank))
-        _add_arcs(flow, *(ends if surplus > 0 else ends[::-1]), 1, 0)
+        banks = np.full(len(heavier), bank)
+        tails, heads = (heavier, banks) if surplus > 0 else (banks, heavier)
+        _add_arcs(flow, tails, heads, 1, 0)
         flow.set_node_supply(bank, -surplus)
         return self._solve(flow)
 

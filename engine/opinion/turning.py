@@ -43,7 +43,8 @@ def read_turned(path: Path, network: Network, progress: Progress) -> Turned | No
         nodes = pd.Series(header, dtype="str").str.strip()
         if nodes[nodes.isin(network.labels)].nunique() < MANY_NODES:
             return None
-        has_corner, columns, seen = nodes[0] not in network.labels, {}, Counter[str]()
+        has_corner, seen = nodes[0] not in network.labels, Counter[str]()
+        columns: dict[str, pd.Series] = {}
         nodes = nodes[int(has_corner) :]
         for number, row in rows:
             if not any(row):

@@ -34,9 +34,9 @@ def upload(page, box, path):
 def test_a_click_on_an_alarm_says_why_and_a_link_restores_it(opened, new_page):
     table = opinion.monitor(opinion.DATASETS[0].load())
     time = table.query("alarm and reason == 'placement'").index[0]
-    box = (
-        opened.locator("[class*=timeline] .scatterlayer .trace").nth(3).locator(".point").first.bounding_box()
-    )
+    box = opened.locator(
+        "[class*=timeline] .scatterlayer .point[style*='rgb(213, 94, 0)']"
+    ).first.bounding_box()
     opened.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
     expect(opened.locator(".hovertext")).to_be_visible()
     opened.mouse.down()

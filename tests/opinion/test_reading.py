@@ -36,6 +36,7 @@ def read(tmp_path):
         "1 01 1\n1 04 -1\n2 02 1\n3 03 -1\n3 01 1\n",
         "who,when,opinion\n01,1,For\n04,1,against\n02,1,neutral\n02,2,for\n03,3,Against\n",
         WIDE + "3,1,1,-1,-1\n",
+        "time,01,02,03,04,remark\n1,1,0,0,-1,ok\n2,1,1,0,-1,\n3,1,1,-1,-1,late\n",
     ],
 )
 def test_every_shape_gives_the_same_states(read, text):
@@ -86,6 +87,7 @@ def test_ids_that_do_not_match_are_listed(read):
         (WIDE.replace("04", "03"), "03 twice"),
         ("node,toa\n01,1\n02,soon\n", "neither numbers nor dates"),
         ("time,node,state\n", "no rows"),
+        (WIDE + "Total,1,1,0,0\n", "Total, which has no place"),
     ],
 )
 def test_bad_states_are_named(read, text, cause):
@@ -123,6 +125,8 @@ def test_a_growing_file_waits_for_whole_lines_and_whole_times(tmp_path, read):
     path.write_text("time,node,state\n1,01,1\n1,04,-1\n2,02,1\n3,03,-1\n")
     assert file.latest().states.tolist() == STATES[:2]
     assert file.latest() is file.latest()
+    path.write_text("time,no")  # being saved anew
+    assert file.latest().states.tolist() == STATES[:2]
 
 
 def test_the_published_series_from_the_picker_and_as_files(data):
