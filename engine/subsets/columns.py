@@ -88,6 +88,10 @@ class Collector:
         self.unread = 0
         self.epoch: str | None = None
 
+    @property
+    def bytes(self) -> int:
+        return sum(codes.nbytes for codes in self.codes) + sum(values.nbytes for values, _ in self.parts)
+
     def add(self, cells: pd.Series) -> None:
         with self._named_in_errors():
             self._add(cells)

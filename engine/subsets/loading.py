@@ -21,7 +21,7 @@ from hopscope.engine.threads import thread_count
 
 __all__ = ["from_pandas", "read", "read_source", "stamp"]
 
-MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 100_000_000, 500, 800_000_000
+MOST_ROWS, MOST_COLUMNS, MOST_BYTES = 100_000_000, 500, 4 * 10**9
 _NO_HEADER = "The first row does not look like a header, so the columns are numbered."
 _CACHED_FROM_BYTES = 20_000_000
 
@@ -120,14 +120,15 @@ def _collect(
     with ThreadPoolExecutor(thread_count()) as pool:
         for table in parts:
             length, width = length + len(table.data), len(table.columns)
-            if length > MOST_ROWS or width > MOST_COLUMNS or length * width > MOST_CELLS:
+            list(adding)
+            held = sum(collector.bytes for collector in collectors.values())
+            if length > MOST_ROWS or width > MOST_COLUMNS or held > MOST_BYTES:
                 raise InputError(
                     f"{name} is too large. The limits are {MOST_ROWS:,} rows, {MOST_COLUMNS} columns "
-                    f"and {MOST_CELLS:,} cells."
+                    f"and {MOST_BYTES / 1e9:g} GB once encoded."
                 )
             if len(table.data):
                 collectors = collectors or {column: Collector(column) for column in table.columns}
-                list(adding)
                 adding = pool.map(Collector.add, collectors.values(), [c for _, c in table.data.items()])
                 notes = table.notes + (_NO_HEADER,) * (not table.has_header)
         list(adding)

@@ -60,7 +60,7 @@ def guess(column: Column) -> tuple[Role, str | None]:
     if len(values) == 0:
         return left_out("it is empty")
     if len(column.values) == 1:
-        return left_out("it has the same value in every record")
+        return Role(kind="category"), f'"{column.name}" is the same in every record, so it is not a feature.'
     if column.content == "clock":
         return Role(kind="date", parts=("hour",)), None
     if column.content == "date":

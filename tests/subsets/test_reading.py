@@ -87,8 +87,8 @@ def test_columns_that_are_not_what_they_seem():
             "Row": np.arange(n) + 1,
             "Case": [f"HZ{index}" for index in range(n)],
             "Comment": [f"note {index}" if index % 9 == 0 else None for index in range(n)],
-            "Country": "US",
             "Nothing": np.nan,
+            "Country": "US",
             "Zip code": random.choice([60601, 60629, 10001, *range(94100, 94120)], n),
             "Offence": random.choice([f"{code:04}" for code in range(110, 2000, 50)], n),
             "Outlet": random.choice(40, n, p=random.dirichlet(np.ones(40))),
@@ -99,8 +99,13 @@ def test_columns_that_are_not_what_they_seem():
     )
     table = subsets.from_pandas(frame)
     kinds = [role.kind for role in table.roles.values()]
-    assert kinds == ["left out"] * 5 + ["category"] * 3 + ["number", "date", "date"]
-    assert sum("is left out" in note for note in table.notes) == 5
+    assert kinds == ["left out"] * 4 + ["category"] * 4 + ["number", "date", "date"]
+    assert sum("is left out" in note for note in table.notes) == 4
+    assert (
+        table.slice("Country").counts.to_dict() == {"US": n}
+        and "Country" not in table.slice("Age").feature_names
+    )
+    assert table.slice("Offence").labels[0] == "0110"
     assert table.slice("Time:hour").labels == ["7", "19"]
     assert table.slice("Day:weekday").labels == ["Wednesday", "Thursday"]
     with pytest.raises(InputError, match="id or free text"):
@@ -184,7 +189,7 @@ def test_regions_that_do_not_fit(flights, tmp_path, content, message):
         subsets.from_pandas(flights, regions=tmp_path / "map.json")
 
 
-def test_messages_say_what_to_change(flights, tmp_path, monkeypatch):
+def test_messages_say_what_to_change(flights, tmp_path):
     table = subsets.from_pandas(flights)
     (tmp_path / "empty.csv").write_text("Left,Carrier\n")
     mistakes = {
@@ -201,6 +206,15 @@ def test_messages_say_what_to_change(flights, tmp_path, monkeypatch):
     for message, mistake in mistakes.items():
         with pytest.raises(InputError, match=message):
             mistake()
+
+
+def test_reading_stops_at_the_limit_of_memory(flights, tmp_path, monkeypatch, in_small_parts):
+    monkeypatch.setattr(loading, "MOST_BYTES", 1000)
+    flights.to_csv(tmp_path / "flights.csv", index=False)
+    reports = []
+    with pytest.raises(InputError, match="too large"):
+        subsets.read(tmp_path / "flights.csv", progress=lambda done, _: reports.append(done))
+    assert len(reports) < 10
 
 
 def test_records_come_from_the_file_and_never_from_a_changed_one(flights, tmp_path, in_small_parts):
