@@ -28,11 +28,12 @@ def dots(
     table = table.assign(line=_joined(table, rows), trace=_varying(table, series))
     names = list(table.trace.unique())
     groups = list(table.groupby(panels, sort=False)) if panels else [("", table)]
-    row_height = max(26, 11 * len(names) + 8)
+    row_height = max(32, 14 * len(names) + 12)
     heights = [group.line.nunique() * row_height + 10 for _, group in groups]
     height = sum(heights) + 75 * len(groups) + 40
     figure = make_subplots(len(groups), 1, row_heights=heights, vertical_spacing=75 / height)
     theme.styled(figure, x=x, y=" · ".join(rows).capitalize(), height=height)
+    figure.update_layout(showlegend=any(names))
     shown = set()
     for panel, (title, group) in enumerate(groups, 1):
         labels = list(group.line.unique())
@@ -47,7 +48,7 @@ def dots(
                 mode="markers",
                 marker={"color": _colour(index), "size": 8, "symbol": _SYMBOLS[index % len(_SYMBOLS)]},
                 legendgroup=name,
-                showlegend=len(names) > 1 and name not in shown,
+                showlegend=bool(name) and name not in shown,
                 hovertemplate="%{text}: %{x:.2f}",
             )
             if "low" in points:
@@ -57,7 +58,7 @@ def dots(
             figure.add_trace(trace, panel, 1)
         ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "range": [len(labels) - 0.5, -0.5]}
         figure.update_yaxes(**ticks, zeroline=False, row=panel)
-        zero = {"rangemode": "tozero", "zerolinecolor": theme.NEUTRAL}
+        zero = {"rangemode": "tozero", "zeroline": True, "zerolinecolor": theme.NEUTRAL, "showgrid": True}
         figure.update_xaxes(**zero, title=f"{x}{html.escape(str(title))}", row=panel)
     return figure
 
@@ -105,4 +106,5 @@ def _joined(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
 
 
 def _varying(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
-    return _joined(table, [name for name in columns if table[name].nunique() > 1])
+    """A column with one value tells no series apart, but a comparison's direction always needs saying."""
+    return _joined(table, [name for name in columns if name == "comparison" or table[name].nunique() > 1])

@@ -79,8 +79,8 @@ class _Freezer:
             with _about(f'Network "{key}"'):
                 self.hops[key] = networks.animate(network, files, share)
                 scene = self.hops[key].scene(network.node_colour, network.node_size, network.node_label)
-            # Node attributes may be personal, and participants have no need of them.
-            self.scenes[key] = replace(scene, details={})
+            # Node attributes and perceivers' names may be personal, and participants have no need of them.
+            self.scenes[key] = replace(scene, details={}, frame_names=())
 
     def consent(self) -> Run:
         question = Question(
@@ -174,7 +174,7 @@ class _Freezer:
             practice=block.practice,
             network=network,
             player=player,
-            caption=wording.VIEWS[player["view"]],
+            caption=wording.caption(player),
             viewing=task.viewing or self.study.viewing,
             earlier=f"{block.repeat}/{task.id}/{condition.name}"
             if block.repeat and block.show_earlier

@@ -1,8 +1,8 @@
 """What participants read about each statistic and view. `{a}` and `{b}` are nodes."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-__all__ = ["CONFIDENCE", "CONSENT", "COUNTS", "EVENTS", "NO_PATH", "VIEWS", "filled"]
+__all__ = ["CONFIDENCE", "CONSENT", "COUNTS", "EVENTS", "NO_PATH", "caption", "filled"]
 
 
 class Count(NamedTuple):
@@ -55,12 +55,20 @@ EVENTS = {
 CONSENT = ["I agree to take part", "I do not agree"]
 CONFIDENCE = ("How sure are you of this answer?", ["Not at all", "Slightly", "Fairly", "Very", "Certain"])
 
-VIEWS = {
+_VIEWS = {
     "animated": "Each frame is one possible network.",
     "static": "This picture sums up all the possible networks.",
     "matrix": "Each frame is one possible network. A filled cell is a link.",
     "static_matrix": "This picture sums up all the possible networks. Each cell is a link that may exist.",
 }
+
+
+def caption(player: dict[str, Any]) -> str:
+    marks = {
+        "path": "A shortest path is red, if there is one.",
+        "highlight_edges": "Links in question are red.",
+    }
+    return " ".join([_VIEWS[player["view"]], *(text for name, text in marks.items() if player[name])])
 
 
 def filled(template: str, names: list[str], directed: bool, colour: str = "") -> str:

@@ -116,7 +116,7 @@ def test_a_participant_writes_only_their_own_current_answer(served, launch, call
     for position in (2, -1, 10**30):
         assert post(client, study, "answer", first.token, position=position, answer=BALLS).status_code == 409
     assert client.post(f"/participate/{study.id}/answer", content=b"{").status_code == 422
-    assert client.get("/participate/%00/door").status_code == 404
+    assert client.get("/participate/no-such-study/door").status_code == 404
     assert [(row.participant, row.position) for row in stored(study)] == [(1, 0)]
 
 

@@ -2,6 +2,9 @@
 
 import { Refusal, persist, request } from "./requests.js";
 
+// The token has lost its place, or the answer breaks a rule. Keeping such an answer would block every later one.
+const NEVER_TAKEN = [403, 409, 413, 422];
+
 const read = (key) => JSON.parse(localStorage.getItem(key));
 const write = (key, value) => localStorage.setItem(key, JSON.stringify(value));
 
@@ -50,8 +53,8 @@ export class Outbox {
   }
 
   send(position, answer, log) {
-    // If another tab's answer is waiting, that one came first.
-    if (!this.isWaiting) write(this.answerKey, { position, answer, log });
+    // If another tab's answer to this page is waiting, that one came first.
+    if (!(read(this.answerKey)?.position >= position)) write(this.answerKey, { position, answer, log });
     this.sync();
   }
 
@@ -96,7 +99,7 @@ export class Outbox {
     try {
       view = await request(`${this.base}/${route}`, { token: this.token, body });
     } catch (error) {
-      if (!(waiting && error instanceof Refusal && [409, 413, 422].includes(error.status))) throw error;
+      if (!(waiting && error instanceof Refusal && NEVER_TAKEN.includes(error.status))) throw error;
       this.on.rejected(error.message);
     }
     if (waiting && read(this.answerKey)?.position === waiting.position) localStorage.removeItem(this.answerKey);

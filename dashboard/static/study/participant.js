@@ -16,11 +16,21 @@ export default function (parent) {
   let started = false;
   return {
     update({ data }) {
-      if (!started) new Visit(parent, data.study, stop.signal).begin();
+      if (started) return;
       started = true;
+      dismissDialogs(stop.signal);
+      new Visit(parent, data.study, stop.signal).begin();
     },
     destroy: () => stop.abort(),
   };
+}
+
+/** When Streamlit loses its websocket it opens a dialog, which would lock the page although the study can go on. */
+function dismissDialogs(signal) {
+  const dismiss = () => document.querySelector('[data-testid="stDialog"] button[aria-label="Close"]')?.click();
+  const observer = new MutationObserver(dismiss);
+  observer.observe(document.body, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
 }
 
 class Visit {
@@ -70,7 +80,10 @@ class Visit {
 
   show({ position, steps, screen, superseded }) {
     const identity = `${position} ${screen.outcome}`;
-    if (identity === this.shown) return void (this.banner.textContent === WAITING && (this.banner.textContent = ""));
+    if (identity === this.shown) {
+      if (this.banner.textContent === WAITING) this.banner.textContent = "";
+      return this.step?.reopen();
+    }
     this.banner.textContent = superseded ? "You had answered that page already, and your first answer stands." : "";
     this.clear(identity);
     const isEnding = screen.kind === "ending";

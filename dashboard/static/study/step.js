@@ -92,7 +92,7 @@ export function showStep(main, screen, { draft, loadScene, obstacle, onDraft, on
     /** The server did not take the answer. */
     reopen(reason) {
       sent = false;
-      message.textContent = reason;
+      if (reason) message.textContent = reason;
     },
     destroy() {
       timers.forEach(clearInterval);

@@ -1,0 +1,128 @@
+"""The researcher's page, in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+from hopscope.dashboard import links
+from hopscope.study import exports, studies
+from hopscope.study.drafts import Draft
+
+pytestmark = pytest.mark.browser
+
+
+class Researcher:
+    def __init__(self, page, server):
+        self.page = page
+        page.goto(server.login_url)
+        page.goto(f"{server.url}/studies")
+
+    def settle(self):
+        self.page.wait_for_timeout(400)
+        self.page.locator('[data-test-script-state="notRunning"]').wait_for()
+        return self
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name).last.click()
+        return self.settle()
+
+    def open(self, name):
+        self.page.get_by_text(name, exact=True).last.click()
+        return self.settle()
+
+    def type(self, label, text):
+        self.page.get_by_role("textbox", name=label, exact=True).last.fill(text)
+        self.page.keyboard.press("Tab")
+        return self.settle()
+
+    def pick(self, label, option):
+        self.page.get_by_role("combobox", name=label).last.click()
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+
+def test_from_ones_own_network_to_a_live_link_and_back(
+    start_server, page, new_page, visitor, edges_file, caller
+):
+    server = start_server("--public-url", "http://lab.example.org")
+    me = Researcher(page, server)
+    expect(page.get_by_text("Simulated answers say nothing about people")).to_be_visible()
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
+
+    me.press("New study")
+    page.locator('input[type="file"]').set_input_files(edges_file)
+    expect(page.get_by_text("6 nodes, 7 possible edges")).to_be_visible()
+    me.press("Make the draft")
+    preview = visitor(page).place(0, [20]).submit()
+    expect(preview.page.locator(".bins .ball.true")).to_have_count(20)
+
+    me.open("Design").type("Title", "My *own* study").press("Save")
+    me.open("↳ tasks").pick("Task", "Add a task…").pick("About", "Shortest path").press("Save")
+    me.open("Conditions").pick("Condition", "Add a condition…").type("Name", "second")
+    page.get_by_text("Player presets").click()
+    me.pick("View", "matrix").press("Save")
+    for section in ("↳ instructions", "↳ questionnaire", "Networks", "Viewing", "Recruitment", "Study file"):
+        before = studies.find("edges").frozen
+        me.open(section).press("Save")
+        assert studies.find("edges").frozen == before
+    assert page.locator('[data-testid="stException"]').count() == 0
+    version = studies.find("edges").frozen
+    assert (
+        version.title == "My *own* study" and version.steps["tasks/task-1/second"].player["view"] == "matrix"
+    )
+    assert version.steps["tasks/task-1/all"].questions[0].id == "shortest_path"
+
+    me.open("Launch").press("Go live…")
+    expect(page.get_by_role("dialog").get_by_text("plain HTTP")).to_be_visible()
+    me.press("Freeze and go live")
+    study = studies.find("edges")
+    expect(page.get_by_text(f"http://lab.example.org/?study={study.id}", exact=True)).to_be_visible()
+    expect(
+        visitor(new_page(), study.link(server.url)).page.get_by_role("heading", name="My *own* study")
+    ).to_be_visible()
+
+    me.open("Participants")
+    caller(study, PROLIFIC_PID="someone").finish()
+    expect(page.get_by_text("Completed and not excluded: 1")).to_be_visible()
+    me.open("Report")
+    expect(page.get_by_text("From 1 live participant")).to_be_visible()
+    for chapter in ("Effects", "Best and worst", "Ideal observer", "Planning", "People"):
+        assert me.open(chapter).page.locator('[data-testid="stException"]').count() == 0
+    me.open("Export")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Approval list").click()
+    assert download.value.path().read_text() == "someone\n"
+
+    me.open("Participants").open("Exclude, erase or resume a participant").pick("Participant", "2 (someone)")
+    me.type("Reason for excluding", "Too fast").press("Exclude")
+    assert set(exports.answers(study).excluded) == {"Too fast"}
+    me.press("Erase…").press("Erase for good")
+    assert exports.answers(study).empty
+
+
+def test_an_uploaded_study_file_is_checked_and_becomes_a_draft(served, page, draft, edges_file):
+    path, source = edges_file.with_name("study.yaml"), draft(name="uploaded").source
+    path.write_text(source.replace("title: A small", "titel: A small"), encoding="utf-8")
+    me = Researcher(page, served).press("New study").open("From a study file")
+    page.locator('input[type="file"]').set_input_files([path, edges_file])
+    expect(page.get_by_text("line 3, titel")).to_be_visible()
+    path.write_text(source, encoding="utf-8")
+    page.locator('input[type="file"]').set_input_files(path)
+    me.press("Make the draft")
+    expect(page.get_by_text("How many nodes in a network have no link")).to_be_visible()
+    assert Draft.stored(studies.find("uploaded")).source == source
+
+
+def test_the_page_is_closed_to_strangers_and_guests_from_the_first_request_on(launch, start_server, new_page):
+    study = launch(name="secret-name")
+    server = start_server()
+    stranger, guest = new_page(), new_page()
+    stranger.goto(f"{server.url}/studies")
+    expect(stranger.get_by_text("Open the link that you were sent")).to_be_visible()
+    guest.goto(f"{server.url}/login?token={links.create('A guest').token}")
+    guest.goto(f"{server.url}/studies")
+    expect(guest.get_by_role("link", name="NetHOPs").first).to_be_visible()
+    for page in (stranger, guest):
+        assert "secret-name" not in page.content()
+    stranger.goto(f"{server.url}/studies?study={study.id}")
+    expect(stranger.get_by_role("button", name="I agree to take part")).to_be_attached()
+    assert "secret-name" not in stranger.content()
