@@ -66,6 +66,7 @@ def calibration() -> None:
             ratios = (band["observed"] / band["claimed"])[band["pairs"] >= 50]
             spread = f"{ratios.min():.2f} to {ratios.max():.2f}" if len(ratios) else "too few pairs"
             cells.append(f"{band['true'].sum() / (band['claimed'] @ band['pairs']):.2f} ({spread})")
+        cells += ["no pairs"] * (4 - len(cells))
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     print(
         "\nPooled over five folds. In brackets, the range over the folds in which the band has 50 pairs or more."

@@ -19,13 +19,11 @@ _PATIENCE_SECONDS = 0.6
 
 
 def resume() -> None:
-    """A reload forgets the page's state, so take it from a job whose result has not been seen."""
+    """A reload forgets the page's state, so take it from a job that is running, or that ended unseen."""
     if not _page_state():
-        unseen = (
-            job for job in JOBS.owned(access.current().id) if job.key.startswith("links:") and job.context
-        )
-        if job := next((job for job in unseen if not job.stopping), None):
-            st.session_state.update(job.context)
+        jobs = [job for job in JOBS.owned(access.current().id) if job.key.startswith("links:")]
+        waited_for = [*(job for job in jobs if job.active), *jobs[:1]]
+        st.session_state.update(next((job.context for job in waited_for if not job.stopping), {}))
 
 
 def result(slot: str, key: Any, work: Callable[[Progress], Result], *, ask: bool = False) -> Result | None:

@@ -16,7 +16,7 @@ import numpy as np
 import torch
 from numba import njit
 from scipy import sparse
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from torch.optim.adam import adam
 
 from hopscope.engine.cache import Arrays
@@ -28,6 +28,7 @@ from hopscope.engine.progress import Progress, part
 
 __all__ = ["Batches", "gradients", "train"]
 
+_THREADS = ThreadpoolController()
 _RATE = 0.1
 _TRIAL_STEPS = 30
 _FILTER_SLOTS_PER_ARC = 32
@@ -40,7 +41,7 @@ def train(
 ) -> Arrays:
     # One thread: the products are small, and threads that wait on a busy core cost more than they save.
     torch.get_num_threads()  # torch sets a new thread's count on first use, which would undo the limit
-    with threadpool_limits(1):
+    with _THREADS.limit(limits=1):
         tied = bool(settings.tied)
         if settings.tied is None and net.directed:
             tied = _tying_helps(net, settings, seed, part(progress, 0, 0.4), layer_vectors)

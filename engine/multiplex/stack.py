@@ -17,7 +17,6 @@ __all__ = ["Stack", "learned", "scored", "train"]
 
 _MOST_HIDDEN = 20_000
 _FEW_EDGES = 2500
-_REHEARSALS = 30  # the less that each one hides, the more its features are like the real ones
 _PAIRS_AT_ONCE = 100_000
 
 
@@ -25,7 +24,8 @@ def train(net: Multiplex, settings: Settings, seed: int, progress: Progress) -> 
     traits, edges = layer_traits(net), len(net.edges)
     # A small network is split up to three times over, to give the learner enough examples.
     times = min(max(round(_FEW_EDGES / edges), 1), 3)
-    wanted, parts = min(edges * times, _MOST_HIDDEN), _REHEARSALS // times
+    # The less that each round hides, the more its features are like the real ones.
+    wanted, parts = min(edges * times, _MOST_HIDDEN), 30 if times == 1 else 20
     rounds = (
         (done, Features(rehearsal.visible, traits).columns, rehearsal)
         for done, rehearsal in sampling.rehearsals(net, parts, wanted, seed, settings.split)
