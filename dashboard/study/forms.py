@@ -130,8 +130,8 @@ def _widget(model: type[BaseModel], name: str, value: Any, key: str, may_be_empt
         if key not in st.session_state:
             st.session_state[key] = value if value is None else kind(value)
         return st.number_input(label, value=None, placeholder="not set", **options)
-    if get_origin(kind) is list and (choices := list(get_args(get_args(kind)[0]))):
-        return st.multiselect(label, choices, value, **options)
+    if get_origin(kind) is list and get_origin(get_args(kind)[0]) is Literal:
+        return st.multiselect(label, get_args(get_args(kind)[0]), value, **options)
     if get_origin(kind) is list:
         lines = st.text_area(f"{label}, one a line", "\n".join(value or ()), **options).splitlines()
         return [line.strip() for line in lines if line.strip()]

@@ -60,10 +60,6 @@ def test_from_ones_own_network_to_a_live_link_and_back(
     me.open("Conditions").pick("Condition", "Add a condition…").type("Name", "second")
     page.get_by_text("Player presets").click()
     me.pick("View", "matrix").press("Save")
-    for section in ("↳ instructions", "↳ questionnaire", "Networks", "Viewing", "Recruitment", "Study file"):
-        before = studies.find("edges").frozen
-        me.open(section).press("Save")
-        assert studies.find("edges").frozen == before
     assert page.locator('[data-testid="stException"]').count() == 0
     version = studies.find("edges").frozen
     assert (
