@@ -17,7 +17,7 @@ from hopscope.engine.reading.spreadsheet import to_csv
 __all__ = ["choose_rate", "judged", "selected_nodes", "show", "steps_of"]
 
 _RATES = (0.005, 0.01, 0.02, 0.05, 0.1)
-_RATE, _STEP = "opinions.rate", "opinions.step"
+_RATE, _STEP, _SERIES = "opinions.rate", "opinions.step", "opinions:series"
 
 
 @dataclass
@@ -59,6 +59,9 @@ def steps_of(history: History) -> pd.DataFrame:
 
 def _selected_row(history: History, steps: pd.DataFrame) -> int:
     """The step that the visitor chose, or else the strongest alarm."""
+    series = history.network.identity, hash(history.states[:2].tobytes())
+    if st.session_state.setdefault(_SERIES, series) != series:
+        st.session_state.update({_SERIES: series, _STEP: None})  # a time of other data means nothing here
     times = [str(time) for time in history.times]
     if st.session_state.get(_STEP) in times[1:]:
         return times.index(st.session_state[_STEP])

@@ -1,5 +1,7 @@
 """The tabs that compare distances, and detectors."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -10,6 +12,7 @@ from hopscope.engine import opinion
 from hopscope.engine.errors import InputError
 from hopscope.engine.opinion import History, comparing, planting
 from hopscope.engine.opinion.detectors import LAGS
+from hopscope.engine.progress import Progress
 from hopscope.engine.reading.spreadsheet import to_csv
 
 __all__ = ["detectors", "distances"]
@@ -37,6 +40,11 @@ def _agreed(history: History, measure: str, pairs: int) -> bool:
     return False
 
 
+def _how(measure: str, progress: Progress) -> dict[str, Any]:
+    """The flow solver holds Python's lock while it works, which would stall every visitor. So it runs elsewhere."""
+    return {"workers": 2 if opinion.MEASURES[measure].is_transport else 1, "progress": progress}
+
+
 def distances(history: History) -> None:
     st.session_state.setdefault("opinions.measures", ["hamming", "snd"])
     st.write(
@@ -51,7 +59,10 @@ def distances(history: History) -> None:
         return
     with progress_bar() as progress:
         values = pd.DataFrame(
-            {_TITLES[key]: opinion.step_distances(history, measure=key, progress=progress) for key in ready}
+            {
+                _TITLES[key]: opinion.step_distances(history, measure=key, **_how(key, progress))
+                for key in ready
+            }
         )
     relative = {str(name): column.to_numpy() / (column.mean() or 1) for name, column in values.items()}
     chart(figures.lines(history, relative, "Distance ÷ its own mean"), key="opinions:distances")
@@ -63,7 +74,7 @@ def distances(history: History) -> None:
         count = len(history.states)
         if _agreed(history, ready[0], count * (count - 1) // 2):
             with progress_bar() as progress:
-                square = opinion.distance_matrix(history, measure=ready[0], progress=progress)
+                square = opinion.distance_matrix(history, measure=ready[0], **_how(ready[0], progress))
             chart(figures.matrix(square, _TITLES[ready[0]]), key="opinions:matrix")
             download(
                 "CSV",
@@ -90,7 +101,13 @@ def detectors(history: History) -> None:
             if key != "svm" or min(len(known), len(anomalous) - len(known)) >= 3:
                 rate = st.session_state["opinions.rate"]
                 results[title] = opinion.detect(
-                    history, None, key, measure, false_alarm_rate=rate, anomalies=known, progress=progress
+                    history,
+                    None,
+                    key,
+                    measure,
+                    false_alarm_rate=rate,
+                    anomalies=known,
+                    **_how(measure, progress),
                 )
 
     if not known:

@@ -15,9 +15,9 @@ from hopscope.engine.render import theme
 __all__ = ["curves", "holders", "lines", "matrix", "network", "spread", "strips", "timeline", "titled"]
 
 _REASONS = {
-    "volume": ("Too many changes", theme.PALETTE[7], "triangle-up"),
-    "placement": ("Changes out of place", theme.PALETTE[5], "diamond"),
-    "locality": ("Changes crowded together", theme.PALETTE[2], "circle"),
+    "volume": ("Burst", theme.PALETTE[7], "triangle-up"),
+    "placement": ("Out of place", theme.PALETTE[5], "diamond"),
+    "locality": ("Crowded", theme.PALETTE[2], "circle"),
 }
 
 

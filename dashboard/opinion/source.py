@@ -98,7 +98,7 @@ def _own_files() -> History | None:
     with options:
         shape = shapes.Shape(kind or None, **_columns(first))
     try:
-        shape = shape if not first.has_header else shape.completed(first, network)
+        shape = shape if not first.has_header else _completed(state_files[0], network, shape)
     finally:
         with previews:
             picker.preview(first, shape.roles)
@@ -223,6 +223,11 @@ def _network(path: Path, direction: str) -> tuple[Table, Network, dict[str, str]
 @_kept_result
 def _table(path: Path, network: Network) -> Table:
     return shapes.read_table(path, network)
+
+
+@_kept_result
+def _completed(path: Path, network: Network, shape: shapes.Shape) -> shapes.Shape:
+    return shape.completed(_table(path, network), network)
 
 
 @_kept_result

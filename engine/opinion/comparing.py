@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csgraph
 
 from hopscope.engine import cache
 from hopscope.engine.errors import InputError
@@ -23,7 +24,10 @@ def seconds_for(network: Network, measure: str, pairs: int) -> float:
     """A rough guess at the time on one core, for dividing the work and for warning people."""
     if not MEASURES[measure].is_transport:
         return pairs * (5e-5 + 2e-8 * (len(network.arcs) if measure == "quadratic" else len(network)))
-    return pairs * (4 if measure == "snd" else 2) * (1e-4 + 1e-7 * len(network.arcs) ** 1.2)
+    # Flows take longer where paths are long, as on a map.
+    hops = csgraph.dijkstra(network.matrix, indices=np.diff(network.matrix.indptr).argmax(), unweighted=True)
+    per_flow = 1e-4 + 1e-7 * len(network.arcs) ** 1.2 * max(hops[np.isfinite(hops)].max() / 10, 1)
+    return pairs * (4 if measure == "snd" else 2) * per_flow
 
 
 def distances_between(

@@ -118,7 +118,11 @@ def verdict(tested: pd.DataFrame, method: str) -> str:
     row = tested.set_index("method").loc[method]
     start = f"Tried at {row['origins']:.0f} past time{'s' * int(row['origins'] > 1)}, this forecast"
     if wins(tested, method):
-        return f"{start} beat “nothing changes”, with {row['skill']:.0%} less error."
+        sentence = f"{start} beat “nothing changes”, with {row['skill']:.0%} less error in its chances."
+        guessed_better = row["wrong"] < tested["wrong"].iloc[0]
+        return (
+            sentence if guessed_better else f"{sentence} Its single best guess for each node was no better."
+        )
     return f"{start} {'lost to' if row['skill'] < 0 else 'did no better than'} “nothing changes”. Do not rely on it."
 
 

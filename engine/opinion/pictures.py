@@ -18,7 +18,7 @@ __all__ = ["COLOURS", "PLAYER", "Drawing", "drawing", "forecast_scene", "history
 COLOURS = (theme.PALETTE[0], theme.NEUTRAL, theme.PALETTE[1])
 """For −1, 0 and 1."""
 PLAYER = PlayerSettings(
-    alpha=1, labels=False, edge_opacity=0.2, seconds=0.3, hidden=("alpha", "hulls", "tween")
+    alpha=1, labels=False, edge_opacity=0.3, seconds=0.3, hidden=("alpha", "hulls", "tween")
 )
 WHOLE_NODES, WHOLE_EDGES, NEIGHBOURHOOD_NODES = 3500, 20_000, 600
 _MOST_FRAME_CELLS = 4_000_000

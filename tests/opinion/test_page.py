@@ -89,6 +89,8 @@ def test_the_published_series_open_from_the_picker(opened, data):
     expect(opened.get_by_text("of 365 steps")).to_be_visible()
     choose(opened, "Data", "US county elections")
     expect(opened.get_by_text("Ranked 1 of 4")).to_be_visible()
+    tab(opened, "Distances")
+    expect(opened.locator("td", has_text="24564.7")).to_be_attached()
 
 
 @pytest.mark.parametrize(
