@@ -12,7 +12,6 @@ from hopscope.dashboard.multiplex import (
     predictions,
     structure,
 )
-from hopscope.dashboard.widgets import plain
 from hopscope.engine import multiplex
 from hopscope.engine.progress import silent
 
@@ -33,7 +32,6 @@ def render() -> None:
     if (net := data.choose()) is None:
         return
     with st.sidebar:
-        st.caption(plain(" ".join([f"{net.summary}.", *net.notes])))
         choice = options.choose(net)
 
     tabs = TIMED_TABS if net.timed else TABS

@@ -24,6 +24,7 @@ EXPLANATIONS = {
     "average_precision": "The share of real links among the predictions, averaged down the ranking of all "
     "pairs. It is the nearest to what someone who follows the predictions up will see.",
 }
+_ENOUGH_PAIRS = 20
 _FORECAST_MEASURES = {
     "precision": "Share right (with as many guesses as the last slice had)",
     "average_precision": "Average precision",
@@ -79,16 +80,25 @@ def reliability(choice: Choice) -> None:
     figure.add_scatter(
         x=[0, 1], y=[0, 1], mode="lines", name="Perfect", line={"color": theme.NEUTRAL, "dash": "dot"}
     )
-    figure.add_scatter(
-        x=bands["claimed"],
-        y=bands["observed"],
-        mode="markers",
-        name="A band of pairs, with its 95% interval",
-        marker={"size": 10, "color": theme.ACCENT},
-        error_y={"array": bands["high"] - bands["observed"], "arrayminus": bands["observed"] - bands["low"]},
-        customdata=bands["pairs"],
-        hovertemplate="%{customdata:,} pairs: claimed %{x:.1%}, came true %{y:.1%}<extra></extra>",
-    )
+    few = bands["pairs"] < _ENOUGH_PAIRS
+    for name, rows, symbol in (
+        ("Pairs, with 95% interval", bands[~few], "circle"),
+        ("Too few to judge", bands[few], "circle-open"),
+    ):
+        figure.add_scatter(
+            x=rows["claimed"],
+            y=rows["observed"],
+            mode="markers",
+            name=name,
+            marker={"size": 10, "color": theme.ACCENT, "symbol": symbol},
+            error_y={
+                "array": rows["high"] - rows["observed"],
+                "arrayminus": rows["observed"] - rows["low"],
+                "thickness": 1,
+            },
+            customdata=rows["pairs"],
+            hovertemplate="%{customdata:,} pairs: claimed %{x:.1%}, came true %{y:.1%}<extra></extra>",
+        )
     theme.styled(figure, x="Probability claimed", y="Share that came true", height=420)
     with left:
         chart(figure.update_xaxes(tickformat=".0%").update_yaxes(tickformat=".0%"), key="links:reliability")

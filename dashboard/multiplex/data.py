@@ -21,9 +21,9 @@ _FORMATS = (
     "files if you have them; a multinet .mpx file; or one edge list for each layer. "
     "With a time column in place of the layer, the next slice of time is predicted."
 )
-_DIRECTIONS = {"auto": "As the file says, or none", "directed": "Directed", "undirected": "Undirected"}
-_KINDS = {"auto": "As the column's name says", "ties": "Kinds of tie", "times": "Slices of time"}
-_DATE_ORDERS = {"auto": "As the dates show", "day": "Day first", "month": "Month first"}
+_DIRECTIONS = {"auto": "Automatic", "directed": "Directed", "undirected": "Undirected"}
+_KINDS = {"auto": "Automatic", "ties": "Kinds of tie", "times": "Slices of time"}
+_DATE_ORDERS = {"auto": "Automatic", "day": "Day first", "month": "Month first"}
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,16 @@ def choose() -> Multiplex | None:
             paths = picker.files("links.network", "Edge files", several=True, help=_FORMATS)
     if chosen:
         with st.spinner("Opening the network"):
-            return published(chosen.key)
+            return _introduced(chosen.title, published(chosen.key))
     if not paths:
         st.info(f"Add your files in the sidebar. {_FORMATS}", icon=":material/upload_file:")
         return None
-    direction = _option("Edges", _DIRECTIONS, "links.direction")
-    kind = _option("Layers are", _KINDS, "links.kind")
+    direction = _option(
+        "Direction", _DIRECTIONS, "links.direction", "Undirected, unless an .mpx file says otherwise."
+    )
+    kind = _option(
+        "Layers are", _KINDS, "links.kind", "Slices of time, if their column has a name such as date."
+    )
     reading = _Reading(tuple(paths), {"directed": True, "undirected": False}.get(direction), _roles(paths))
     net = _read(reading)
     if kind == "times" or (kind == "auto" and net.timed):
@@ -59,6 +63,11 @@ def choose() -> Multiplex | None:
     elif net.timed:
         net = replace(net, timed=False)
     methods.check_size(net)
+    return _introduced("Your network", net)
+
+
+def _introduced(name: str, net: Multiplex) -> Multiplex:
+    st.caption(plain(" ".join([f"{name} · {net.summary}.", *net.notes])))
     return net
 
 
@@ -67,8 +76,8 @@ def published(key: str) -> Multiplex:
     return next(dataset for dataset in multiplex.DATASETS if dataset.key == key).load()
 
 
-def _option(label: str, titles: dict[str, str], key: str) -> str:
-    return st.sidebar.selectbox(label, list(titles), format_func=titles.__getitem__, **kept(key))
+def _option(label: str, titles: dict[str, str], key: str, help: str | None = None) -> str:
+    return st.sidebar.selectbox(label, list(titles), format_func=titles.__getitem__, help=help, **kept(key))
 
 
 def _roles(paths: list[Path]) -> tuple[tuple[str, str], ...]:

@@ -34,8 +34,11 @@ def _network(names: np.ndarray, layers: dict[str, np.ndarray]) -> Multiplex:
     return from_pandas(pd.DataFrame(rows, columns=["layer", "source", "target"]), nodes=names)
 
 
-def department(seed: int = 0) -> Multiplex:
-    """54 invented researchers in six groups, who work, lunch, publish and relax together, less a fifth of ties."""
+def department(seed: int = 0, missing_share: float = 0.2) -> Multiplex:
+    """54 invented researchers in six groups, who work, lunch, publish and relax together.
+
+    `missing_share` of their ties are left out at random. With the same seed and 0, all of them are there.
+    """
     rng = np.random.default_rng(seed)
     names, same_group, sociable = _people(rng)
 
@@ -48,7 +51,9 @@ def department(seed: int = 0) -> Multiplex:
     leisure = drawn(1.6 * ((club[:, None] == club) & (club < 9)) + 0.2 * lunch)
     papers = drawn(0.6 * work)
     layers = {"work": work, "lunch": lunch, "leisure": leisure, "co-author": papers}
-    return _network(names, {name: tied & (rng.random(tied.shape) < 0.8) for name, tied in layers.items()})
+    return _network(
+        names, {name: tied & (rng.random(tied.shape) < 1 - missing_share) for name, tied in layers.items()}
+    )
 
 
 def messages(seed: int = 0) -> Multiplex:

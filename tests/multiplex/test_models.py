@@ -141,3 +141,16 @@ def test_nothing_the_size_of_nodes_by_nodes_is_made():
 def test_bad_requests_say_what_to_change(department, call, message):
     with pytest.raises(InputError, match=message):
         call(department)
+
+
+def test_probabilities_come_true_for_the_links_that_a_simulation_left_out():
+    found, rest = [], []
+    for seed in range(4):
+        net, whole = multiplex.examples.department(seed), multiplex.examples.department(seed, missing_share=0)
+        pairs = every_non_edge(net)
+        chances, missing = multiplex.fit(net).chances(pairs), whole.has(pairs)
+        found.append(chances[missing])
+        rest.append(chances[~missing])
+    found, rest = np.concatenate(found), np.concatenate(rest)
+    bands = holdout.bands(found, rest, np.ones(len(rest))).query("`from` > 0")
+    assert len(bands) == 4 and (bands["observed"] / bands["claimed"]).between(1 / 1.5, 1.5).all()
