@@ -130,13 +130,31 @@ def read(
             raise InputError(
                 f"{part.name} has more than {MAX_CELLS:,} cells, the limit for this kind of input."
             )
-    return parts[0] if len(parts) == 1 else replace(parts[0], data=pd.concat(part.data for part in parts))
+    return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def _joined(parts: list[Table]) -> Table:
+    notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
+    return replace(parts[0], data=pd.concat(part.data for part in parts), notes=notes)
 
 
 def _table(path: Path, data: pd.DataFrame, layout: Layout) -> Table:
     skipped = f"{layout.title_rows} line{'s' * (layout.title_rows > 1)} above the table"
     notes = (f"Passed over {skipped} in {path.name}.",) if layout.title_rows else ()
+    if layout.has_header and _ends_in_totals(data):
+        data, notes = (
+            data.iloc[:-1],
+            (*notes, f"Left out row {data.index[-1]} of {path.name}, which holds totals."),
+        )
     return Table(path.name, data, layout.has_header, notes)
+
+
+def _ends_in_totals(data: pd.DataFrame) -> bool:
+    """Whether the last row is the word "Total", which no other row starts with, and then only numbers."""
+    if len(data) < 2 or plain_name(str(word := data.iloc[-1, 0])) not in ("total", "totals", "grandtotal"):
+        return False
+    rest = data.iloc[-1, 1:].astype("str").fillna("")
+    return (data.iloc[:, 0] == word).sum() == 1 and not rest.str.contains("[A-Za-z]").any()
 
 
 def _trimmed(block: pd.DataFrame) -> pd.DataFrame:

@@ -14,7 +14,8 @@ from hopscope.engine.errors import InputError
 
 __all__ = ["first_bytes", "open_text", "read_text"]
 
-_SAMPLE_BYTES = 1 << 22
+_SAMPLE_BYTES = 1 << 20
+_ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 
 
 def first_bytes(path: Path, count: int = 8) -> bytes:
@@ -32,18 +33,23 @@ def open_text(path: Path) -> Iterator[tuple[io.TextIOWrapper, IO[bytes]]]:
     try:
         with path.open("rb") as raw:
             stream = cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if zipped else raw
-            sample = stream.read(_SAMPLE_BYTES)
+            sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
             stream.seek(0)
-            whole_lines = sample if len(sample) < _SAMPLE_BYTES else sample[: sample.rfind(b"\n") // 2 * 2]
-            match = charset_normalizer.from_bytes(
-                whole_lines,
-                cp_isolation=["utf_8", "utf_16", "cp1252"],
-                threshold=5,
-                preemptive_behaviour=False,
-            ).best()
-            if match is None or "\0" in str(match):
+            if len(sample) > _SAMPLE_BYTES:
+                sample += b"\0" * (len(sample) % 2)  # the other half of a line end in UTF-16
+            matches = charset_normalizer.from_bytes(
+                sample, cp_isolation=list(_ENCODINGS), threshold=100, preemptive_behaviour=False
+            )
+            # The library's own ranking can prefer Windows-1252 to valid UTF-8.
+            fitting = {
+                name
+                for match in matches
+                for name in match.could_be_from_charset
+                if "\0" not in str(match)[:-1]
+            }
+            encoding = next((codec for name, codec in _ENCODINGS.items() if name in fitting), None)
+            if encoding is None:
                 raise UnicodeError
-            encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
             yield io.TextIOWrapper(stream, encoding=encoding, newline=""), raw
     except UnicodeError as error:
         raise InputError(f'{path.name} is not readable as text. Save it as "CSV UTF-8".') from error

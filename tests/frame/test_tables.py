@@ -5,11 +5,11 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.reading import formats, tables
+from hopscope.engine.reading import formats, tables, text
 from hopscope.engine.reading.numbers import parse_numbers
 from hopscope.engine.reading.spreadsheet import to_csv
 
@@ -33,6 +33,7 @@ SAVED_AS = {
     "per cent": CLEAN.replace("0.5", "50%").replace("0.25", "25 %").encode(),
     "combining accent": CLEAN.replace("ë", "e\u0308").encode(),
     "markdown fence": f"```csv\n{CLEAN}```\n".encode(),
+    "total row": (CLEAN + "Total,,1.75\n").encode(),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 
@@ -135,7 +136,7 @@ def test_too_many_cells_are_refused(tmp_path, monkeypatch):
         read(tmp_path, CLEAN)
 
 
-TEXT = st.text("ab,;\"'\n é<", min_size=1, max_size=6).map(lambda text: f"x{text}x")
+TEXT = st.text("ab,;\"'\n é<", min_size=1, max_size=6).map(lambda cell: f"x{cell}x")
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -156,3 +157,17 @@ def test_text_that_looks_like_a_formula_stays_text_in_a_spreadsheet():
     header, *rows = csv.reader(io.StringIO(to_csv(pd.DataFrame({"=x": cells, "n": -1})).decode("utf-8-sig")))
     assert header == ["'=x", "n"]
     assert rows == [[cell, "-1"] for cell in ["'=1+1", "'@x", "'-2+3", "-2", 'a "b"\nc', "Zoë"]]
+
+
+@given(
+    st.text(st.characters(codec="utf-8", max_codepoint=0xFFFF, exclude_categories=["Cc", "Cf"]), min_size=1),
+    st.integers(0, 3),
+)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=100)
+@example("−87.6", 0)
+def test_valid_utf_8_is_never_taken_for_another_encoding(tmp_path, monkeypatch, line, cut):
+    monkeypatch.setattr(text, "_SAMPLE_BYTES", 400 + 2 * cut)
+    content = f"x{line[:50]}\n" * 200
+    for encoding in ("utf-8", "utf-16"):
+        (tmp_path / "text").write_text(content, encoding=encoding)
+        assert text.read_text(tmp_path / "text") == content
