@@ -72,7 +72,7 @@ def crowd_times() -> None:
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", transport=transport, timeout=60) as client:
             client.get(f"/participate/{study.id}/door")
-            time.sleep(20)  # for the server to prepare its other pages
+            time.sleep(45)  # for the server to prepare its other pages
             with ThreadPoolExecutor(CROWD) as pool:
                 waits = 1000 * np.array(list(pool.map(lambda _: take_part(client, study), range(CROWD))))
     finally:

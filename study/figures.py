@@ -49,6 +49,7 @@ def dots(
                 marker={"color": _colour(index), "size": 8, "symbol": _SYMBOLS[index % len(_SYMBOLS)]},
                 legendgroup=name,
                 showlegend=bool(name) and name not in shown,
+                cliponaxis=False,
                 hovertemplate="%{text}: %{x:.2f}",
             )
             if "low" in points:
@@ -57,9 +58,9 @@ def dots(
             shown.add(name)
             figure.add_trace(trace, panel, 1)
         ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "range": [len(labels) - 0.5, -0.5]}
-        figure.update_yaxes(**ticks, zeroline=False, row=panel)
+        figure.update_yaxes(**ticks, title_standoff=12, zeroline=False, row=panel)
         zero = {"rangemode": "tozero", "zeroline": True, "zerolinecolor": theme.NEUTRAL, "showgrid": True}
-        figure.update_xaxes(**zero, title=f"{x}{html.escape(str(title))}", row=panel)
+        figure.update_xaxes(**zero, title={"text": f"{x}{html.escape(str(title))}", "standoff": 4}, row=panel)
     return figure
 
 
@@ -91,7 +92,7 @@ def pooled(table: pd.DataFrame, units: dict[str, str]) -> go.Figure:
             shown.add(name)
             figure.add_trace(line, **place)
         unit = f" ({units[task]})" if units.get(task) else ""
-        figure.update_xaxes(title=f"{task}{unit}", **place)
+        figure.update_xaxes(title={"text": f"{task}{unit}", "standoff": 4}, **place)
     return figure
 
 

@@ -166,11 +166,13 @@ def _quartiles(analysis: Analysis) -> Iterator[Section]:
         names = {"alpha": "anchoring α", "frame_seconds": "seconds a frame", "edge_opacity": "edge opacity"}
         names |= {name: f"share with {name} on" for name in ("hulls", "colours", "labels")}
         long = table.rename(columns=names).melt(["task", "condition", "quartile"], value_name="mean")
+        spread = long.groupby(["variable", "task", "condition"])["mean"].transform("nunique")
+        long = long[long.variable.isin([names["alpha"], *long.variable[spread > 1]])]
         return figures.dots(long, x="Mean ", series=("quartile", "condition"), panels="variable")
 
     steps = (step for step in analysis.version.steps.values() if step.part == analysis.ranked_block)
     if any(step.player and "labels" not in step.player["hidden"] for step in steps):
-        text = "The settings with which each quarter gave its answers."
+        text = "The settings with which each quarter gave its answers. The chart leaves out those that never differ."
         yield Section(
             "quartile_settings", "How they set the player", text, analysis.quartile_settings(), draw
         )
@@ -181,7 +183,8 @@ def _ideal_observer(analysis: Analysis) -> Iterator[Section]:
         parts = {"watched_too_little": "did not watch long enough", "misperceived": "misperceived"}
         keys = ["task", "block", "condition", "measure"]
         long = table.rename(columns=parts).melt(keys, list(parts.values()), "cause", "mean")
-        return figures.dots(long, x="Mean ", series=("cause", "block", "condition"), panels="measure")
+        rows = ["task", *(name for name in keys[1:3] if table[name].nunique() > 1)]
+        return figures.dots(long, x="Mean ", rows=rows, series=["cause"], panels="measure")
 
     yield Section(
         "ideal_observer",

@@ -30,7 +30,7 @@ def chosen_sources(study: StoredStudy) -> list[str]:
 def show(study: StoredStudy) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         options = {"required": True, "label_visibility": "collapsed", **kept("studies.chapter")}
-        chapter = st.pills("Chapter", report.CHAPTERS, default=report.CHAPTERS[0], **options)
+        chapter = st.pills("Chapter", report.CHAPTERS, default=report.CHAPTERS[0], wrap=True, **options)
         st.space("stretch")
         sources = chosen_sources(study)
         unfinished = st.toggle(

@@ -26,7 +26,7 @@ class Researcher:
         return self.settle()
 
     def open(self, name):
-        self.page.get_by_text(name, exact=True).last.click()
+        self.page.get_by_text(name, exact=True).first.click()
         return self.settle()
 
     def type(self, label, text):
