@@ -62,14 +62,15 @@ def in_place_of(history: History) -> History:
 
 
 def _own_files() -> History | None:
-    with st.sidebar:
+    # The files have a container of their own, so that adding one does not redraw and close the options.
+    with st.sidebar.container():
         network_file = picker.files(
             "opinions.network", "Network", help="An edge list or an adjacency matrix."
         )
         state_files = picker.files(
             "opinions.states", "States over time", several=True, help="Add further files to append new steps."
         )
-        options = st.expander("How to read them")
+    options = st.sidebar.expander("How to read them")
     with options:
         direction = st.selectbox("Influence runs", _DIRECTIONS, **kept("opinions.direction"))
         growing = _growing_path()

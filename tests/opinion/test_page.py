@@ -29,6 +29,7 @@ def upload(page, box, path):
     expect(page.locator("input[type=file]")).to_have_count(2)
     page.locator("input[type=file]").nth(box).set_input_files(path)
     expect(page.get_by_role("button", name=re.compile(path.stem))).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def test_a_click_on_an_alarm_says_why_and_a_link_restores_it(opened, new_page):
@@ -120,7 +121,7 @@ def test_a_fourth_label_is_named_and_can_be_mapped(opened, tmp_path):
     opened.get_by_role("radiogroup").filter(has_text="+1").locator("visible=true").first.get_by_role(
         "radio", name="0"
     ).click()
-    expect(opened.get_by_text("4 nodes changed").first).to_be_visible()
+    expect(opened.get_by_text("of the 4 changes").first).to_be_visible()
 
 
 def test_a_growing_file_adds_its_steps(opened, saved):
