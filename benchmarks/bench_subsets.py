@@ -2,9 +2,10 @@
 
     python benchmarks/bench_subsets.py [rows]
 
-It writes a CSV of about 1 GB to a temporary folder, and needs Chromium for the last table.
+It runs on Linux, writes a CSV of about 1 GB to a temporary folder, and needs Chromium for the last table.
 """
 
+import itertools
 import json
 import os
 import re
@@ -135,8 +136,8 @@ def slicing(table):
         row(name, wall, cpu, wall / fastest)
 
 
-def plain_loop(features, steps):
-    """The same network and loss as a first draft would have them: a module per subnet, from a random start."""
+def plain_loop(features, steps, start=None):
+    """The same network and loss as a first draft would have them: a module per subnet."""
     torch.manual_seed(0)
     layers, targets = torch.nn, [torch.from_numpy(x) for x in features]
     h = layers.Parameter(0.1 * torch.randn(len(targets[0]), 30))
@@ -144,6 +145,14 @@ def plain_loop(features, steps):
         layers.Sequential(layers.Linear(30, 64), layers.ReLU(), layers.Linear(64, x.shape[1]))
         for x in targets
     ]
+    if start:
+        values = start.values
+        first = zip(values.w1.split(64), itertools.chain(*values.w2), strict=True)
+        h.data = values.h.T.clone()
+        for subnet, x, (w1, w2) in zip(subnets, targets, first, strict=True):
+            subnet[0].weight.data, subnet[2].weight.data = w1.clone(), w2[: x.shape[1]].clone()
+            subnet[0].bias.data.zero_()
+            subnet[2].bias.data.zero_()
     optimiser = torch.optim.Adam([h, *layers.ModuleList(subnets).parameters()], lr=network.RATE)
     for _ in range(steps):
         optimiser.zero_grad()
@@ -158,14 +167,13 @@ def plain_loop(features, steps):
 
 def training():
     heading(
-        "Training 100 subsets of 20 features, mean of 3", "wall s", "CPU s", "times Hopscope's wall", "score"
+        "Training 100 subsets of 20 features, mean of 10", "wall s", "CPU s", "times Hopscope's wall", "score"
     )
-    cases = [planted("random", seed, 100, 20) for seed in range(3)]
-    cases = [(list(Inputs(arrays).features.values()), labels) for arrays, labels in cases]
+    cases = [planted("random", seed, 100, 20) for seed in range(10)]
+    cases = [(sorted(Inputs(arrays).features.values(), key=np.shape), labels) for arrays, labels in cases]
     methods = {"Hopscope": lambda x: network.train(x, dimensions=30, penalty=0.3, seed=0)}
-    methods |= {
-        f"plain loop, {steps} steps": lambda x, steps=steps: plain_loop(x, steps) for steps in (150, 500)
-    }
+    methods["plain loop, random start"] = lambda x: plain_loop(x, network.STEPS)
+    methods["plain loop, same start"] = lambda x: plain_loop(x, network.STEPS, network.Network(x, 30, 0.3, 0))
     plain_loop(cases[0][0], 1)
     ours = None
     for name, method in methods.items():
@@ -193,6 +201,11 @@ def training():
         row(f"{count:,} subsets", *trained, *placed, *peer)
 
 
+def cpu_of(process):
+    ticks = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
 def clicking(path, chromium):
     from playwright.sync_api import sync_playwright
 
@@ -215,19 +228,19 @@ def clicking(path, chromium):
             page.get_by_role("option", name="Your own files").click()
             page.get_by_role("textbox", name="Or a path on the server").fill(str(path))
             page.keyboard.press("Enter")
-            heading("Click to drawn projection, in Chromium", "subsets", "wall s")
+            heading("Click to drawn projection, in Chromium", "subsets", "wall s", "server CPU s")
             slices = {"Date:weekday": 7, "Primary Type": 32, "Location Description": 150, "Description": 200}
             for name, count in slices.items():
                 button = page.get_by_role("button", name=f"Slice by {name}", exact=True)
                 button.hover()
                 time.sleep(3)  # the cards of the last click are drawn
-                start = time.perf_counter()
+                start, used = time.perf_counter(), cpu_of(server)
                 button.click()
                 points = (
                     "document.querySelectorAll('[class*=st-key-subsets-plot] .scatterlayer .point').length"
                 )
                 page.wait_for_function(f"{points} == {count}")
-                row(name, count, time.perf_counter() - start)
+                row(name, count, time.perf_counter() - start, cpu_of(server) - used)
         finally:
             server.kill()
 
