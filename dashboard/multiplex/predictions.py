@@ -13,6 +13,7 @@ from hopscope.dashboard.widgets import chart, kept, plain, progress_bar, table
 from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex import Multiplex
 from hopscope.engine.multiplex.network import counted
+from hopscope.engine.nethops import limits
 from hopscope.engine.progress import Progress, part
 
 __all__ = ["ranked", "show"]
@@ -22,7 +23,6 @@ _MOST_PANELS = 8
 _USUAL_PANELS = 4
 _MOST_DRAWN = 500
 _MOST_LISTED_NODES = 5000
-_PLAYER_NODES, _PLAYER_LAYERS = 5000, 12
 
 
 def show(choice: Choice) -> None:
@@ -61,7 +61,7 @@ def show(choice: Choice) -> None:
     if watch:
         _open_in_player(
             choice,
-            None if net.timed else layers or (net.layers if len(net.layers) <= _PLAYER_LAYERS else panels),
+            None if net.timed else layers or (net.layers if len(net.layers) <= limits.MAX_LAYERS else panels),
         )
     _draw(net, panels, found, node)
     summary = st.container()
@@ -89,7 +89,7 @@ def _filters(net: Multiplex) -> tuple[list[str], str | None, int]:
             "Layers",
             options,
             placeholder="All",
-            max_selections=_PLAYER_LAYERS,
+            max_selections=limits.MAX_LAYERS,
             width=300,
             **within("links.layers", options, []),
         )
@@ -181,8 +181,8 @@ def _rank(choice: Choice, found: pd.DataFrame) -> None:
 def _open_in_player(choice: Choice, layers: Sequence[str] | None) -> None:
     with progress_bar() as progress:
         edges = choice.model(progress).uncertain_edges(layers)
-    if (nodes := pd.concat([edges["source"], edges["target"]]).nunique()) > _PLAYER_NODES:
-        raise InputError(f"NetHOPs plays up to {_PLAYER_NODES:,} nodes, and these layers have {nodes:,}.")
+    if (nodes := pd.concat([edges["source"], edges["target"]]).nunique()) > limits.MAX_NODES:
+        raise InputError(f"NetHOPs plays up to {limits.MAX_NODES:,} nodes, and these layers have {nodes:,}.")
     if edges["layer"].nunique() == 1:
         edges = edges.drop(columns="layer")
     upload = uploads.save(

@@ -22,6 +22,7 @@ __all__ = ["Model", "check_missing_share", "fit"]
 MIN_EDGES = 5
 MAX_TOP = 100_000
 _FEWEST_SEARCHED = 500
+_WIDENING = (2000, 20_000)
 _HIDDEN_FOR_CALIBRATION = 2000
 _CALIBRATION_PARTS = 10
 
@@ -72,11 +73,17 @@ class Model:
         return found.assign(reasons=pd.array(self.explain(pairs), dtype="str")) if reasons else found
 
     def uncertain_edges(self, layers: Sequence[str] | None = None, *, least: float = 0.01) -> pd.DataFrame:
-        """The observed edges at probability 1 and the predicted ones above `least`, as NetHOPs reads them."""
+        """The observed edges at probability 1 and the predicted ones above `least`, as NetHOPs reads them.
+
+        A layer gives at most its best 20,000 predictions.
+        """
         observed, parts = self.net.to_pandas().assign(probability=1.0), []
         for layer in self.net.layers if layers is None else layers:
             known = observed[self.net.edges[:, 0] == self.net.index("layer", [str(layer)])[0]]
-            predicted = self.top(min(max(4 * len(known), 2000), MAX_TOP), layer=layer)
+            for count in _WIDENING:
+                predicted = self.top(count, layer=layer)
+                if len(predicted) < count or predicted["probability"].iloc[-1] < least:
+                    break
             parts += [known, predicted[predicted["probability"] >= least]]
         return pd.concat(parts, ignore_index=True)
 
