@@ -65,7 +65,10 @@ def one_line(choice: Choice) -> None:
         st.warning(f"{plain(error)} Take these probabilities as rough.")
         return
     if check := _check(choice):
-        st.markdown(_outcome(check), help="The Reliability tab has the details.")
+        st.markdown(
+            _outcome(check),
+            help="A guess of a link that the data really lack counts as wrong. Reliability has the details.",
+        )
 
 
 def reliability(choice: Choice) -> None:

@@ -103,7 +103,7 @@ def _filters(net: Multiplex) -> tuple[list[str], str | None, int]:
             "Node", placeholder="All, or type a name", width=170, **kept("links.node_name")
         ).strip()
     count = st.selectbox(
-        "Links", COUNTS, format_func="Top {:,}".format, width=130, **within("links.count", COUNTS, 50)
+        "Links", COUNTS, format_func="Top {:,}".format, width=130, **within("links.count", COUNTS, 100)
     )
     return layers, node or None, count
 

@@ -50,7 +50,7 @@ def words(app):
 
 def test_it_opens_on_the_examples_predictions_and_its_state_restores_it(draw, department):
     app = draw()
-    pd.testing.assert_frame_equal(app.dataframe[0].value, multiplex.fit(department).top(50, reasons=True))
+    pd.testing.assert_frame_equal(app.dataframe[0].value, multiplex.fit(department).top(100, reasons=True))
     assert "guesses" in words(app)
     app.multiselect("links.layers").select("lunch")
     shown = app.selectbox("links.node").select("Ada").run().dataframe[0].value
