@@ -14,12 +14,10 @@ from hopscope.engine.errors import InputError
 if TYPE_CHECKING:
     from hopscope.engine.reading.tables import Table
 
-__all__ = ["IN_USE", "OWN_FILES", "dataset", "files", "preview"]
+__all__ = ["OWN_FILES", "dataset", "files", "preview"]
 
 Data = TypeVar("Data")
 OWN_FILES = "own"
-IN_USE = "uploads in use"
-"""The session's set of the upload keys that the page drew in this run: only those go into a shared view."""
 
 
 def dataset(page: str, choices: Sequence[DataSet[Data]], label: str = "Data") -> DataSet[Data] | None:
@@ -42,7 +40,7 @@ def files(key: str, label: str, *, several: bool = False, help: str | None = Non
     `key` is "<page>.<name>". A path's name is the file's own, and its folder changes with its content.
     """
     visitor, state_key = access.current(), f"{key}.uploads"
-    st.session_state.setdefault(IN_USE, set()).add(state_key)
+    uploads.in_use().add(state_key)
     round_key = f"{key.replace('.', ':')}:round"
     box_key = f"{round_key}:{st.session_state.get(round_key, 0)}"
 

@@ -10,10 +10,22 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import streamlit as st
+
 from hopscope.dashboard.access import Visitor
 from hopscope.engine import home
 
-__all__ = ["Upload", "delete", "find", "listed", "mentioned", "readable", "save"]
+__all__ = [
+    "Upload",
+    "delete",
+    "find",
+    "in_use",
+    "listed",
+    "mentioned",
+    "readable",
+    "save",
+    "shows_study_data",
+]
 
 FORMAT = 1
 _ID = re.compile(r"upload-[0-9a-f]{32}")
@@ -75,6 +87,16 @@ def mentioned(state: dict[str, Any]) -> Iterator[str]:
     for key, value in state.items():
         if key.endswith(".uploads"):
             yield from value
+
+
+def in_use() -> set[str]:
+    """The keys of the upload boxes that the page has drawn in this run."""
+    return st.session_state.setdefault("uploads in use", set())
+
+
+def shows_study_data() -> bool:
+    showing = mentioned({key: st.session_state.get(key, []) for key in in_use()})
+    return any(upload and upload.study for upload in map(find, showing))
 
 
 def listed() -> list[Upload]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from hopscope.dashboard import access, links, navigation, picker, uploads
+from hopscope.dashboard import access, links, navigation, uploads
 from hopscope.dashboard.widgets import errors_shown
 from hopscope.engine.errors import InputError
 
@@ -18,7 +18,6 @@ def shareable(page: str) -> Iterator[None]:
     """Around an analysis page: restores the view that the address names, and offers to share this one."""
     visitor = access.current()
     _restore(page, visitor)
-    st.session_state[picker.IN_USE] = set()
     corner = st.container(key="share", width="content")
     yield
     if visitor.has_all_pages:
@@ -67,7 +66,7 @@ def _offer(page: str, visitor: access.Visitor) -> None:
 def _state(page: str) -> dict[str, Any]:
     """What the page keeps, less any file that it remembers but is not showing."""
     kept = {str(key): st.session_state[key] for key in st.session_state if str(key).startswith(f"{page}.")}
-    in_use = st.session_state[picker.IN_USE]
+    in_use = uploads.in_use()
     return {key: value for key, value in kept.items() if not key.endswith(".uploads") or key in in_use}
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 
+from hopscope.dashboard import uploads
 from hopscope.engine.errors import InputError
 from hopscope.engine.progress import Progress
 
@@ -70,7 +71,10 @@ def chart(figure: "go.Figure", *, key: str, **options: Any) -> Any:
 
 
 def download(label: str, name: str, content: Callable[[], bytes | str], *, key: str, **options: Any) -> None:
-    """A file that is made when it is asked for. Never for study data: its address needs no cookie."""
+    """A file that is made when it is asked for. Any guest could fetch its address, so study data gets none."""
+    if uploads.shows_study_data():
+        options |= {"disabled": True, "help": "Study data is exported from the study's own page."}
+        content = bytes
     st.download_button(
         label, content, name, key=key, on_click="ignore", icon=":material/download:", **options
     )

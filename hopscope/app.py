@@ -8,7 +8,7 @@ from contextlib import nullcontext
 import streamlit as st
 from starlette.routing import BaseRoute
 
-from hopscope.dashboard import access, components, navigation, views
+from hopscope.dashboard import access, components, navigation, uploads, views
 from hopscope.dashboard.study import routes as study_routes
 from hopscope.dashboard.widgets import errors_shown
 from hopscope.engine.progress import Progress, silent
@@ -52,6 +52,7 @@ def warm_up(progress: Progress = silent) -> None:
 
 def _drawing(page: str) -> Callable[[], None]:
     def draw() -> None:
+        uploads.in_use().clear()
         is_analysis = page in navigation.PAGES and navigation.PAGES[page].is_analysis
         with views.shareable(page) if is_analysis else nullcontext(), errors_shown():
             importlib.import_module(f"hopscope.pages.{page}").render()

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from hopscope.dashboard.study import downloads, reporting
+from hopscope.dashboard.study import copies, downloads, reporting
+from hopscope.dashboard.widgets import errors_shown
 from hopscope.study.studies import StoredStudy
 
 __all__ = ["show"]
@@ -22,6 +23,10 @@ def show(study: StoredStudy) -> None:
         )
         for table in ("answers", "participants", "events", "codebook"):
             downloads.button(table.capitalize(), study, f"{table}.csv", sources, ids=ids)
+    about = "Slice the scored answers by task, condition or participant. Guests never see this view."
+    if st.button("Explore in Subsets", icon=":material/scatter_plot:", help=about, key="studies:explore"):
+        with errors_shown():
+            copies.explore(study, sources)
 
     st.subheader("Payment", anchor=False)
     st.caption(

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from hopscope.dashboard import access
-from hopscope.dashboard.study import downloads, recruiting
+from hopscope.dashboard.study import copies, downloads
 from hopscope.dashboard.widgets import errors_shown, plain, progress_bar
 from hopscope.study import records, roster, simulation, studies, tidy
 from hopscope.study.studies import StoredStudy
@@ -115,7 +115,7 @@ def _erase(study: StoredStudy, number: int) -> None:
     with errors_shown():
         if st.button("Erase for good", type="primary"):
             roster.erase(study, number)
-            recruiting.forget_copies(study)
+            copies.forget(study)
             st.rerun()
 
 

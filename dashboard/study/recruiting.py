@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from hopscope.dashboard import access, uploads
-from hopscope.dashboard.study import reporting
+from hopscope.dashboard import access
+from hopscope.dashboard.study import copies
 from hopscope.dashboard.widgets import errors_shown, plain
 from hopscope.study import studies
 from hopscope.study.screens import OUTCOMES
 from hopscope.study.studies import StoredStudy
 
-__all__ = ["forget_copies", "problems", "show"]
+__all__ = ["problems", "show"]
 
 _PROLIFIC = "&PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 _STATES = {
@@ -63,14 +63,6 @@ def show(study: StoredStudy) -> None:
         _delete(study)
 
 
-def forget_copies(study: StoredStudy) -> None:
-    """After an erasure, drop whatever was made from the study's answers."""
-    reporting.forget()
-    for upload in uploads.listed():
-        if upload.study == study.id:
-            uploads.delete(upload)
-
-
 def _link(address: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.code(address, None, wrap_lines=True)
@@ -120,5 +112,5 @@ def _delete(study: StoredStudy) -> None:
     with errors_shown():
         if st.button("Delete", type="primary") and typed.strip() == study.name:
             studies.delete(study)
-            forget_copies(study)
+            copies.forget(study)
             st.rerun()

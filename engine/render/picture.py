@@ -131,7 +131,7 @@ class Painter:
             yield edges, usual, 0
 
     def _by_frequency(self, edges: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
-        steps = np.ceil(20 * self.frequency[edges]) / 20
+        steps = np.ceil(20 * self.frequency[edges] - 1e-4) / 20
         return ((edges[steps == step], float(step)) for step in np.unique(steps))
 
     def _node_link(self, frame: int, edges: np.ndarray, points: np.ndarray) -> Iterator[Shape]:
@@ -149,7 +149,7 @@ class Painter:
                     hull, self._colour(hyperedge), 0.25 * (self.frequency[own[0]] if self.static else 1)
                 )
         else:
-            widest = max(1.5, 0.42 * self.base)
+            widest = 5 if self.n <= 60 else 3 if self.n <= 200 else 1.5
             for own, colour, layer in self._by_colour(edges, theme.NEUTRAL):
                 for alike, share in self._by_frequency(own) if self.static else [(own, 0.0)]:
                     width = share * widest or (0.6 if len(edges) > 1200 else 1.2)

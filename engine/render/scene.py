@@ -59,7 +59,10 @@ class Scene:
         )
 
     def to_bytes(self) -> bytes:
-        """The blob that `createPlayer` takes. Positions are rounded to 16 bits and edges are one bit each."""
+        """The blob that `createPlayer` takes. Positions are rounded to 16 bits and edges are one bit each.
+
+        Live studies store these blobs, so the player must go on reading every field as it is now.
+        """
         points = self.reference if self.layouts is None else np.vstack([self.reference, *self.layouts])
         low, high = points.min(axis=0), points.max(axis=0)
         centre, radius = (low + high) / 2, max(float((high - low).max()) / 2, 1e-30)

@@ -45,3 +45,23 @@ def test_each_card_of_the_home_page_opens_a_worked_example(server, visit):
         app.page.locator(".card-picture").evaluate_all("all => all.map(image => image.naturalWidth > 0)")
         == [True] * 5
     )
+
+
+def test_answers_open_in_subsets_stay_private_and_go_with_an_erasure(start_server, visit, home):
+    server = start_server()
+    app = (
+        visit(server.login_url, f"{server.url}/studies").click("Export", "radio").click("Explore in Subsets")
+    )
+    expect(app.page.locator("h1")).to_have_text("Subsets")
+    expect(app.page.locator(".js-plotly-plot").first).to_be_visible()
+    expect(app.settle().page.get_by_role("button", name="Save tree").first).to_be_disabled()
+    app.click("Share this view").click("Make a link")
+    expect(app.page.get_by_text("cannot be shared with guests")).to_be_visible()
+    assert list((home / "uploads").rglob("*-answers.csv")) and not list((home / "links").glob("*.json"))
+
+    app.page.keyboard.press("Escape")
+    app.click("User studies", "link").click("Participants", "radio")
+    app.page.get_by_text("Exclude, erase or resume").click()
+    app.click("Erase").click("Erase for good")
+    assert not list((home / "uploads").rglob("*-answers.csv"))
+    expect(app.click("Subsets", "link").page.get_by_text("has been deleted")).to_be_visible()

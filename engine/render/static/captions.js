@@ -17,8 +17,15 @@ export function legend(network, state) {
     entries.push(...network.layerNames.map((name, i) => entry(name, network.layerPalette[i], "line")));
   }
   if (isStatic(state.view) && network.present) {
-    const cue = state.view === "static" && !network.hyperedges ? "The wider an edge" : "The stronger the shade";
-    entries.push(element("span", {}, `${cue}, the likelier it is.`));
+    const byWidth = state.view === "static" && !network.hyperedges;
+    const sample = (share) => {
+      const shown = entry(`${100 * share}%`, byWidth ? network.neutral : "var(--text)", byWidth ? "line" : "cell");
+      const hull = state.view === "static" ? 0.2 : 1;
+      const style = byWidth ? { height: `${network.staticWidth(share)}px`, opacity: state.edge_opacity } : { opacity: share * hull };
+      Object.assign(shown.firstChild.style, style);
+      return shown;
+    };
+    entries.push(element("span", {}, "Chance of an edge:"), ...[0.25, 0.5, 0.75, 1].map(sample));
   }
   if (state.view.endsWith("matrix") && network.directed) entries.push(element("span", {}, "Arcs go from row to column."));
   return entries;

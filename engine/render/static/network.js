@@ -50,6 +50,11 @@ export class Network {
     return this.everyEdge.filter((edge) => (bits[edge >> 3] >> (edge & 7)) & 1);
   }
 
+  /** How wide the static diagram draws an edge that this share of the frames has. */
+  staticWidth(share) {
+    return (Math.ceil(20 * share - 1e-4) / 20) * (this.n <= 60 ? 5 : this.n <= 200 ? 3 : 1.5);
+  }
+
   /** Palette indices by node. A static view has none unless they are the same in every frame. */
   coloursIn(frame) {
     if (!this.colours || (frame === null && this.colours.length > this.n)) return null;

@@ -14,7 +14,7 @@ export function drawNodeLink(context, picture) {
     const touching = edges.filter((edge) => [network.tail(edge), network.head(edge)].includes(picture.hovered.node));
     strokeEdges(context, picture, spots, touching, look.text, 0.85, 1.4);
   }
-  const markedWidth = (edge) => (picture.isStatic ? staticWidth(network, spots, edge) : 3);
+  const markedWidth = (edge) => (picture.isStatic ? network.staticWidth(network.frequency[edge]) : 3);
   for (const edge of marked) strokeEdges(context, picture, spots, [edge], look.highlight, 1, markedWidth(edge));
   drawNodes(context, picture, spots);
   drawLabels(context, picture, spots);
@@ -66,16 +66,12 @@ function drawHyperedges(context, { network, edges, isStatic, look, settings }, s
   }
 }
 
-function staticWidth(network, { base }, edge) {
-  return (Math.ceil(20 * network.frequency[edge]) / 20) * Math.max(1.5, 0.42 * base);
-}
-
 function drawEdges(context, picture, spots) {
   const { network, edges, settings, look, isStatic, overlaid } = picture;
   const hairline = edges.length > 1200 ? 1 / look.pixelRatio : 1.2; // a line of one pixel is drawn far faster
   for (const [layer, own] of overlaid ? grouped(edges, (edge) => network.layers[edge]) : [[null, edges]]) {
     const colour = layer === null ? look.edge : look.layerColour(layer);
-    for (const [width, alike] of isStatic ? grouped(own, (edge) => staticWidth(network, spots, edge)) : [[hairline, own]]) {
+    for (const [width, alike] of isStatic ? grouped(own, (edge) => network.staticWidth(network.frequency[edge])) : [[hairline, own]]) {
       strokeEdges(context, picture, spots, alike, colour, settings.edge_opacity, width);
     }
   }

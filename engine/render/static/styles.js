@@ -47,6 +47,7 @@ button:hover:enabled { border-color: var(--accent); }
 .legend:empty, .status:empty { display: none; }
 .legend i { display: inline-block; margin-right: 5px; vertical-align: middle; }
 .dot { width: 10px; height: 10px; border-radius: 50%; }
+.cell { width: 12px; height: 12px; }
 .line { width: 18px; height: 3px; }
 .status, .tooltip { position: absolute; padding: 3px 8px; border-radius: 6px; background: var(--panel); pointer-events: none; }
 .status { left: 0; bottom: 0; }
