@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import shutil
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import httpx
 import pytest
+import sqlalchemy as sa
 from hypothesis import settings
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
@@ -32,6 +34,20 @@ def data():
     if not DATA.is_dir():
         pytest.skip("Set HOPSCOPE_DATASETS to the folder of published data sets.")
     return DATA
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty Postgres database."""
+    if not (admin_url := os.environ.get("HOPSCOPE_TEST_POSTGRES_URL")):
+        pytest.skip("Set HOPSCOPE_TEST_POSTGRES_URL to a Postgres role that may create databases.")
+    admin = sa.create_engine(admin_url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
+    name = f"hopscope_{secrets.token_hex(6)}"
+    with admin.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
+    yield sa.make_url(admin_url).set(database=name).render_as_string(hide_password=False)
+    with admin.connect() as connection:
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class Server:

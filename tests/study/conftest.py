@@ -1,6 +1,5 @@
 """A small study, both databases, and participants who go through a study by function call or by browser."""
 
-import os
 import secrets
 
 import pytest
@@ -71,20 +70,6 @@ def launch(draft):
 def edges_file(tmp_path):
     (tmp_path / "edges.csv").write_text(EDGES, encoding="utf-8")
     return tmp_path / "edges.csv"
-
-
-@pytest.fixture
-def postgres_url():
-    """A new, empty Postgres database."""
-    if not (admin_url := os.environ.get("HOPSCOPE_TEST_POSTGRES_URL")):
-        pytest.skip("Set HOPSCOPE_TEST_POSTGRES_URL to a Postgres role that may create databases.")
-    admin = sa.create_engine(admin_url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
-    name = f"hopscope_{secrets.token_hex(6)}"
-    with admin.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
-    yield sa.make_url(admin_url).set(database=name).render_as_string(hide_password=False)
-    with admin.connect() as connection:
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
