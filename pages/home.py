@@ -29,7 +29,7 @@ _CARDS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "links": (
         "Which ties are we missing?",
         "Rank the missing links of a network with several kinds of tie.",
-        {},
+        {"links.data": "department"},
     ),
     "opinions": ("Did something unusual spread?", "Get an alarm that says where, and why.", {}),
 }

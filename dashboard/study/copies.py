@@ -24,9 +24,7 @@ _COLUMNS = [
 def explore(study: StoredStudy, sources: Sequence[str]) -> NoReturn:
     """Open the scored answers on the Subsets page, as a file that can never be shared."""
     answers = exports.answers(study, sources)
-    scored = answers[["emd", "signed_error", "correct"]].notna().any(axis=1) & ~answers["practice"].fillna(
-        False
-    )
+    scored = answers["view"].notna() & answers["question"].notna() & ~answers["practice"].fillna(False)
     if not scored.any():
         raise InputError("There are no scored answers to explore yet.")
     table = answers.loc[scored, _COLUMNS].dropna(axis=1, how="all")

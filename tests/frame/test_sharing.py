@@ -61,3 +61,14 @@ def test_a_view_stored_in_format_1_opens(home, start_server, visit):
     expect(page.get_by_text("3 nodes, 2 possible arcs")).to_be_visible()
     expect(page.locator(".x-title")).to_have_text("Isolates")
     expect(page.get_by_label("Anchoring α")).to_have_value("0.3")
+
+
+@pytest.mark.parametrize(
+    ("title", "tab"), [("Subsets", "Unusual"), ("Link prediction", "Layers"), ("Opinions", "Forecast")]
+)
+def test_each_page_keeps_its_state_and_shares_it(server, visit, title, tab):
+    researcher = visit(server.login_url).click(title, "link").click(tab, "radio")
+    researcher.click("Sharing", "link").click(title, "link")
+    for app in (researcher, visit(researcher.share())):
+        expect(app.page.locator("h1")).to_have_text(title)
+        expect(app.page.get_by_role("radio", name=tab).first).to_be_checked()

@@ -35,6 +35,9 @@ button, select, input[type="search"] {
 }
 input[type="search"] { width: 132px; }
 button, select, input[type="range"] { cursor: pointer; }
+input[type="range"] { appearance: none; height: 20px; margin: 0 4px; background: linear-gradient(var(--border) 0 0) center / 100% 5px no-repeat; }
+input::-webkit-slider-thumb { appearance: none; width: 15px; height: 15px; border-radius: 50%; background: var(--accent); }
+input::-moz-range-thumb { width: 15px; height: 15px; border: 0; border-radius: 50%; background: var(--accent); }
 button:hover:enabled { border-color: var(--accent); }
 :disabled { cursor: not-allowed; opacity: 0.5; }
 .chip { border-radius: 14px; }

@@ -1,0 +1,69 @@
+"""Retakes the README's screenshot and the home page's pictures, from the built-in examples."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[1]
+PORT = "8599"
+# Page → left, top and width of the part to show, in a window of 1366 × 1100.
+PARTS = {
+    "playback": (320, 232, 660),
+    "studies": (30, 700, 620),
+    "subsets": (775, 235, 560),
+    "links": (310, 305, 520),
+    "opinions": (845, 515, 480),
+}
+
+
+def screenshot(page, address):
+    page.goto(address)
+    page.locator("canvas, .js-plotly-plot").first.wait_for(timeout=300_000)
+    page.locator("[data-test-script-state=notRunning]").wait_for(timeout=300_000)
+    page.wait_for_timeout(2500)
+    if address.endswith("playback"):
+        page.get_by_role("button", name="Hulls").click()
+        page.get_by_role("slider", name="Frame", exact=True).fill("5")
+        page.get_by_role("button", name="Play", exact=True).blur()
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+
+def take(browser, login):
+    time.sleep(5)  # the link is printed just before the server listens
+    for scheme in ("light", "dark"):
+        page = browser.new_page(viewport={"width": 1366, "height": 1100}, color_scheme=scheme)
+        page.goto(login)
+        for name, (left, top, width) in PARTS.items():
+            whole = screenshot(page, f"http://localhost:{PORT}/{name}")
+            if (name, scheme) == ("playback", "light"):
+                whole.crop((0, 0, 1366, 740)).save(ROOT / "docs" / "playback.png", optimize=True)
+            part = whole.crop((left, top, left + width, top + width // 2)).resize(
+                (480, 240), Image.Resampling.LANCZOS
+            )
+            part.save(ROOT / "dashboard" / "static" / "home" / f"{name}-{scheme}.png", optimize=True)
+
+
+def main():
+    command = [sys.executable, "-m", "hopscope", "--no-browser", "--port", PORT]
+    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+        environment = os.environ | {"HOPSCOPE_HOME": home}
+        subprocess.run([*command[:3], "prepare"], env=environment, check=True)
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                login = next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line)))
+                take(playwright.chromium.launch(executable_path=shutil.which("chromium")), login)
+            finally:
+                server.kill()
+
+
+if __name__ == "__main__":
+    main()
