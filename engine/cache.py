@@ -14,6 +14,8 @@ import numpy as np
 from filelock import FileLock
 
 from hopscope.engine import home
+from hopscope.engine.progress import Progress, silent
+from hopscope.engine.turns import TURNS
 
 __all__ = ["Arrays", "cached", "digest"]
 
@@ -46,18 +48,26 @@ def digest(*parts: Any) -> str:
     return hasher.hexdigest()[:32]
 
 
-def cached(name: str, key: Any, compute: Callable[[], Arrays]) -> Arrays:
+def cached(
+    name: str, key: Any, compute: Callable[[], Arrays], *, heavy: bool = False, progress: Progress = silent
+) -> Arrays:
     """What `compute` returns, computed once for each `name` and `key` however many ask at the same time.
 
     `key` holds everything that the result depends on, in a form that `digest` takes. The arrays cannot
-    hold Python objects, because nothing is ever unpickled.
+    hold Python objects, because nothing is ever unpickled. Work is `heavy` if it takes seconds or hundreds
+    of megabytes: on a server it waits its turn, and tells `progress` so.
     """
     limit = float(os.environ.get("HOPSCOPE_CACHE_MB") or DEFAULT_LIMIT_MB) * 2**20
     if limit <= 0:
-        return compute()
+        with TURNS.taken(heavy, progress):
+            return compute()
     path = home.folder("cache") / f"{name}-{digest(_version(), key)}.npz"
-    # Lock files cannot be deleted safely, so entries share a bounded set of them.
-    with FileLock(home.folder("cache", "locks") / f"{name}-{path.stem[-2:]}.lock"):
+    if (arrays := _load(path)) is not None:
+        return arrays
+    # Lock files cannot be deleted safely, so entries share a bounded set of them: light ones with light ones.
+    lock = home.folder("cache", "locks") / f"{name}-{'heavy-' if heavy else ''}{path.stem[-2:]}.lock"
+    # The turn comes before the lock, so that nobody waits in line with a lock that running work needs.
+    with TURNS.taken(heavy, progress, unless=path.exists), FileLock(lock):
         arrays = _load(path)
         if arrays is None:
             arrays = compute()
@@ -76,7 +86,7 @@ def _load(path: Path) -> Arrays | None:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as entry:
             arrays = dict(entry)
-        path.touch()
+        os.utime(path)
     except (OSError, ValueError, EOFError, NotImplementedError, zipfile.BadZipFile):
         return None  # absent, or damaged: the archive's checksums catch that
     return arrays

@@ -22,9 +22,9 @@ class Job:
     key: str
     context: dict[str, Any]
     """Whatever the owner needs in order to come back to the job, such as a page's state."""
-    status: Literal["waiting", "running", "done", "failed", "stopped"] = "waiting"
+    status: Literal["running", "done", "failed", "stopped"] = "running"
     done: float = 0.0
-    doing: str = "Waiting for other work to finish"
+    doing: str = "Starting"
     result: Any = None
     error: str = ""
     _stopping: threading.Event = field(default_factory=threading.Event, repr=False)
@@ -53,26 +53,26 @@ class Job:
 
 
 class Jobs:
-    """Runs `running` jobs at a time, admits `active` (`per_owner` from one owner), and remembers `kept`."""
+    """Admits `active` jobs (`per_owner` from one owner), and remembers `kept`. Heavy steps wait in `turns`."""
 
-    def __init__(self, *, running: int = 2, active: int = 12, per_owner: int = 4, kept: int = 64) -> None:
-        self._running, self._active, self._per_owner, self._kept = running, active, per_owner, kept
+    def __init__(self, *, active: int = 36, per_owner: int = 4, kept: int = 64) -> None:
+        self._active, self._per_owner, self._kept = active, per_owner, kept
         self._jobs: list[Job] = []
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()
 
     def find(self, owner: str, key: str) -> Job | None:
         return next((job for job in self.owned(owner) if job.key == key), None)
 
     def owned(self, owner: str) -> list[Job]:
         """The owner's jobs, newest first."""
-        with self._changed:
+        with self._lock:
             return [job for job in reversed(self._jobs) if job.owner == owner]
 
     def start(
         self, owner: str, key: str, work: Callable[[Progress], Any], context: dict[str, Any] | None = None
     ) -> Job:
         """Begin `work`, unless the owner's job of that `key` is already under way or done."""
-        with self._changed:
+        with self._lock:
             known = self.find(owner, key)
             if known and (known.status == "done" or (known.active and not known.stopping)):
                 return known
@@ -89,16 +89,8 @@ class Jobs:
         threading.Thread(target=self._run, args=(job, work), name="hopscope-job", daemon=True).start()
         return job
 
-    def _has_turn(self, job: Job) -> bool:
-        return job in [other for other in self._jobs if other.active][: self._running]
-
     def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
         try:
-            with self._changed:
-                while not self._has_turn(job) and not job.stopping:
-                    self._changed.wait(0.2)
-            job._report(0, "Starting")
-            job.status = "running"
             job.result = work(job._report)
             job.status = "done"
         except _Stopped:
@@ -109,9 +101,7 @@ class Jobs:
             logging.getLogger(__name__).exception("A background job failed.")
             job.status, job.error = "failed", "The analysis failed. The server's log says why."
         finally:
-            with self._changed:
-                job._ended.set()
-                self._changed.notify_all()
+            job._ended.set()
 
 
 JOBS = Jobs()

@@ -1,7 +1,9 @@
 """Independent tasks, run here, in several processes or on a Dask cluster, with the same results."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, TypeVar
 
 import joblib
@@ -36,10 +38,19 @@ def fan_out(
         raise InputError("The number of workers must be at least 1, or -1 for one per core.")
     results: list[Result] = []
     progress(0, f"{doing}: 0 of {len(tasks)}")
+    stopped = threading.Event()
+    calls = (joblib.delayed(function)(*task) for task in takewhile(lambda _: not stopped.is_set(), tasks))
     with _backend(workers, scheduler):
-        for result in joblib.Parallel(return_as="generator")(joblib.delayed(function)(*t) for t in tasks):
+        outputs = joblib.Parallel(return_as="generator")(calls)
+        for result in outputs:
             results.append(result)
-            progress(len(results) / len(tasks), f"{doing}: {len(results)} of {len(tasks)}")
+            try:
+                progress(len(results) / len(tasks), f"{doing}: {len(results)} of {len(tasks)}")
+            except BaseException:
+                # Abandoning the tasks already sent would kill the processes, which other visitors share.
+                stopped.set()
+                list(outputs)
+                raise
     return results
 
 

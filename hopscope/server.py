@@ -1,8 +1,11 @@
 """Starting the web server, with safe settings."""
 
+import logging
 import os
 import socket
+import sys
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,11 +20,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hopscope import app
 from hopscope.dashboard import access
+from hopscope.dashboard.study import routes as study_routes
 from hopscope.engine.errors import InputError
 from hopscope.engine.render import theme
+from hopscope.engine.turns import TURNS
+from hopscope.study import studies
 
 __all__ = ["run"]
 
+_QUIET_SECONDS = 30
 SETTINGS: dict[str, Any] = {
     "browser.gatherUsageStats": False,
     "client.allowedOrigins": [],
@@ -46,6 +53,7 @@ def run(*, port: int, share: bool, public_url: str | None, open_browser: bool) -
     local_url = f"http://localhost:{port}"
     public_url = _checked(public_url or (f"http://{socket.gethostname()}:{port}" if share else local_url))
     os.environ["HOPSCOPE_PUBLIC_URL"] = public_url
+    _put_participants_first()
     login = f"/login?token={access.researcher_token()}"
     print(f"Sign in to Hopscope at\n\n    {local_url}{login}\n", flush=True)
     if public_url != local_url:
@@ -57,7 +65,7 @@ def run(*, port: int, share: bool, public_url: str | None, open_browser: bool) -
 
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
-        threading.Thread(target=app.warm_up, daemon=True).start()
+        threading.Thread(target=_prepare, daemon=True).start()
         if open_browser:
             threading.Timer(0.5, webbrowser.open, [local_url + login]).start()
         yield
@@ -68,6 +76,34 @@ def run(*, port: int, share: bool, public_url: str | None, open_browser: bool) -
     st.App(app.main, routes=app.routes(), middleware=[Middleware(_Gate)], lifespan=lifespan).run(
         config=settings
     )
+
+
+def _put_participants_first() -> None:
+    at_once = os.environ.get("HOPSCOPE_HEAVY_JOBS") or "2"
+    if not at_once.isdecimal() or int(at_once) < 1:
+        raise InputError(f'HOPSCOPE_HEAVY_JOBS must be a whole number from 1 up, not "{at_once}".')
+    TURNS.at_once = int(at_once)
+    # Saving an answer needs the interpreter back dozens of times, and an analysis would keep it 5 ms each time.
+    sys.setswitchinterval(0.0005)
+    # POT would import torch, for arrays that Hopscope never gives it.
+    os.environ.setdefault("POT_BACKEND_DISABLE_PYTORCH", "1")
+
+
+def _prepare() -> None:
+    """Open the database and warm the pages up, but not while participants are at work."""
+    try:
+        has_live_study = any(study.state == "live" for study in studies.listed())
+    except InputError as error:
+        logging.getLogger(__name__).warning(error)
+        has_live_study = True
+    if has_live_study:
+        study_routes.note_participant()  # some may be about to reconnect
+
+    def wait_for_quiet(done: float, doing: str) -> None:
+        while study_routes.quiet_seconds() < _QUIET_SECONDS:
+            time.sleep(1)
+
+    app.warm_up(wait_for_quiet)
 
 
 class _Gate:

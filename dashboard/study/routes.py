@@ -1,6 +1,8 @@
 """HTTP routes of the study mode: the participant's, guarded by their token, and the researcher's, by cookie."""
 
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, TypeVar
 
@@ -14,7 +16,7 @@ from hopscope.dashboard import access
 from hopscope.engine.errors import InputError
 from hopscope.study import database, participation, studies
 
-__all__ = ["routes"]
+__all__ = ["note_participant", "quiet_seconds", "routes"]
 
 MOST_BYTES = 2**20
 _Body = TypeVar("_Body", bound=BaseModel)
@@ -24,6 +26,7 @@ _STATUS = {
     participation.NotReached: 409,
     studies.NotFound: 404,
 }
+_last_participant = -math.inf
 
 
 class _Arrival(BaseModel):
@@ -35,6 +38,16 @@ class _Answer(BaseModel):
     position: int = Field(strict=True)
     answer: Any
     log: Any = None
+
+
+def note_participant() -> None:
+    global _last_participant
+    _last_participant = time.monotonic()
+
+
+def quiet_seconds() -> float:
+    """How long since this process last heard from a participant."""
+    return time.monotonic() - _last_participant
 
 
 def routes() -> list[BaseRoute]:
@@ -81,6 +94,7 @@ def _endpoint(
 
 
 def _caller(request: Request) -> tuple[str, str]:
+    note_participant()
     # Not Authorization, which a proxy's own sign-in may need.
     return request.path_params["study"], request.headers.get("x-participant", "")
 

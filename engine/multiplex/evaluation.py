@@ -218,6 +218,5 @@ def _run(
             "precision": (true / (true + false))[np.searchsorted(true / true[-1], _RECALLS - 1e-9)],
         }
 
-    return cache.cached(
-        "links-run", (net.digest, name, astuple(settings), round(share, 1), repeat, seed), compute
-    )
+    key = (net.digest, name, astuple(settings), round(share, 1), repeat, seed)
+    return cache.cached("links-run", key, compute, heavy=net.is_large, progress=progress)

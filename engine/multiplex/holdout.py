@@ -67,7 +67,13 @@ def reliability(
             "measures": np.array([measures[name] for name in evaluation.MEASURES]),
         }
 
-    result = cache.cached("links-reliability", (net.digest, method, seed, missing_share, settings), compute)
+    result = cache.cached(
+        "links-reliability",
+        (net.digest, method, seed, missing_share, settings),
+        compute,
+        heavy=net.is_large,
+        progress=progress,
+    )
     return Reliability(
         bands(result["found"], result["rest"], result["weights"]),
         hidden=len(result["found"]),

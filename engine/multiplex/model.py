@@ -64,7 +64,13 @@ class Model:
         if node is None:
             searched = max(count, _FEWEST_SEARCHED)
             key = (self.key, layers, searched)
-            best = cache.cached("links-top", key, lambda: self._search(layers, searched, progress))
+            best = cache.cached(
+                "links-top",
+                key,
+                lambda: self._search(layers, searched, progress),
+                heavy=self.net.is_large,
+                progress=progress,
+            )
         else:
             around = self._around(layers, self.net.index("node", [str(node)])[0])
             best = _best(around, self.scorer.scores(around), count)
@@ -134,7 +140,13 @@ def fit(
     if not net.non_edge_count:  # nothing can be missing, and no method has anything to learn from
         method, chosen = "degree-product", METHODS["degree-product"]
     key = cache.digest(net.digest, method, astuple(checked), seed)
-    arrays = cache.cached("links-model", key, lambda: _trained(net, chosen, checked, seed, progress))
+    arrays = cache.cached(
+        "links-model",
+        key,
+        lambda: _trained(net, chosen, checked, seed, progress),
+        heavy=net.is_large,
+        progress=progress,
+    )
     observed = net.layer_sizes[net.layer_sizes < net.pairs_per_layer].sum()
     missing = observed * missing_share / (1 - missing_share)
     calibration = calibrate(arrays, min(missing / max(net.non_edge_count, 1), 1.0))

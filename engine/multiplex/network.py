@@ -58,6 +58,11 @@ class Multiplex:
     def non_edge_count(self) -> int:
         return len(self.layers) * self.pairs_per_layer - len(self.edges)
 
+    @property
+    def is_large(self) -> bool:
+        """Whether learning from it is heavy work, which waits its turn on a server."""
+        return len(self.edges) > 2000 or len(self.nodes) > 1000
+
     @cached_property
     def digest(self) -> str:
         """Identifies the structure, which is all that a method sees."""

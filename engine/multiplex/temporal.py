@@ -155,7 +155,13 @@ def forecast(net: Multiplex, seed: int = 0, *, progress: Progress = silent, **se
             yield done / len(known), history.columns, history.outcomes(net, draws, rng)
 
     key = cache.digest(net.digest, NEXT, astuple(checked), seed)
-    arrays = cache.cached("links-forecast", key, lambda: stack.learned(rounds(), checked, seed, progress))
+    arrays = cache.cached(
+        "links-forecast",
+        key,
+        lambda: stack.learned(rounds(), checked, seed, progress),
+        heavy=net.is_large,
+        progress=progress,
+    )
     history = History(net, len(net.layers))
     blank = history.ever.with_edges(net.edges[:0])
     return Model(blank, _Scorer(history, arrays), calibrate(arrays), history.reasons, key, arrays)

@@ -77,7 +77,14 @@ def animate(
     simple = Frames.of(graph, present)
 
     key = (graph.fingerprint, count, seed, layout, vars(model))
-    found = cache.cached("nethops", key, lambda: _solve(graph, simple, given, seed, layout, progress))
+    heavy = count * (simple.n**2 + 20 * len(simple.edges)) > 4e7  # 500 nodes, at 150 frames
+    found = cache.cached(
+        "nethops",
+        key,
+        lambda: _solve(graph, simple, given, seed, layout, progress),
+        heavy=heavy,
+        progress=progress,
+    )
     stable = colouring.stability(simple.n, simple.edges, found["together"])
     anchors = colouring.anchors(simple.edges, found["together"], stable) if colours == "paper" else None
     painted = (

@@ -63,7 +63,10 @@ def draws(
         return {"values": np.concatenate([measure(start) for start in range(0, count, step)])}
 
     matching = (hops.consensus, hops.anchors, hops.stability) if name == "colour" else None
-    return cache.cached("draws", (key, name, indices, matching), compute)["values"]
+    heavy = count * size > budget / 2
+    return cache.cached("draws", (key, name, indices, matching), compute, heavy=heavy, progress=progress)[
+        "values"
+    ]
 
 
 def check(hops: Hops, name: str, *nodes: object, progress: Progress = silent) -> Check | None:

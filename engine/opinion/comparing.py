@@ -71,7 +71,8 @@ def distances_between(
         return {"distances": np.concatenate([np.empty(0), *parts])}
 
     key = (history.key, befores, afters, measure, float(p), float(gamma))
-    return cache.cached("opinion-distances", key, compute)["distances"]
+    heavy = len(afters) * len(network.arcs) > (2e6 if MEASURES[measure].is_transport else 2e9)
+    return cache.cached("opinion-distances", key, compute, heavy=heavy, progress=progress)["distances"]
 
 
 def _measure(

@@ -60,7 +60,8 @@ def forecast(
         return {"futures": next(_futures(history, last, method, horizon, futures, seed, progress))}
 
     key = (history.key, method, horizon, futures, seed)
-    return Forecast(history, horizon, cache.cached("opinion-forecast", key, compute)["futures"])
+    found = cache.cached("opinion-forecast", key, compute, heavy=history.network.is_large, progress=progress)
+    return Forecast(history, horizon, found["futures"])
 
 
 def backtest(
@@ -97,7 +98,9 @@ def backtest(
             )
         return {"errors": np.mean(errors, axis=1)}
 
-    brier, wrong = cache.cached("opinion-backtest", (history.key, horizon, rows, seed), compute)["errors"].T
+    key = (history.key, horizon, rows, seed)
+    found = cache.cached("opinion-backtest", key, compute, heavy=history.network.is_large, progress=progress)
+    brier, wrong = found["errors"].T
     skill = 1 - brier / brier[0] if brier[0] else np.where(brier > 0, -np.inf, 0)
     methods = ["nothing changes", *FORECASTS]
     return pd.DataFrame(

@@ -50,7 +50,13 @@ def seeds(
         raise InputError(f"The probability must be from 0 to 1, not {probability:g}.")
 
     key = (network.key, count, model, probability, opposed, seed)
-    found = cache.cached("opinion-seeds", key, lambda: _choose(network, *key[1:], progress))
+    found = cache.cached(
+        "opinion-seeds",
+        key,
+        lambda: _choose(network, *key[1:], progress),
+        heavy=network.is_large,
+        progress=progress,
+    )
     nodes, degrees = [network.nodes[node] for node in found["nodes"]], np.diff(network.outgoing.starts)
     return pd.DataFrame(
         {"node": nodes, "degree": degrees[found["nodes"]], "spread": found["spread"], "error": found["error"]}

@@ -12,6 +12,7 @@ from hopscope.engine.opinion.evidence import Evidence, Witness
 from hopscope.engine.opinion.history import STATE_NAMES, History, State, States, as_history, as_state
 from hopscope.engine.opinion.network import Graph, as_network, listing
 from hopscope.engine.progress import Progress, silent
+from hopscope.engine.turns import TURNS
 
 __all__ = ["REASONS", "Monitor", "flat", "monitor", "summary"]
 
@@ -62,10 +63,11 @@ class Monitor:
         if not self.continues(history):
             raise InputError("States that were already judged have changed. Start the monitor again.")
         known = len(self.steps)
-        for row in range(len(self._seen), len(history.states)):
-            if row % 25 == 0:
-                progress(row / len(history.states), "Judging each step")
-            self._take(history.states[row], history.times[row])
+        with TURNS.taken(self.network.is_large and len(history.states) - len(self._seen) > 25, progress):
+            for row in range(len(self._seen), len(history.states)):
+                if row % 25 == 0:
+                    progress(row / len(history.states), "Judging each step")
+                self._take(history.states[row], history.times[row])
         return self.steps[known:]
 
     def table(self) -> pd.DataFrame:

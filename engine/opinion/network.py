@@ -103,6 +103,11 @@ class Network:
         turned = sparse.csr_array((shares, ends, starts), self.matrix.shape).T.tocsr()
         return Arcs(turned.indptr, turned.indices, turned.data)
 
+    @property
+    def is_large(self) -> bool:
+        """Whether analysing it is heavy work, which waits its turn on a server."""
+        return self.matrix.nnz > 100_000
+
     @cached_property
     def key(self) -> str:
         """A hash of the structure, for caches."""
@@ -147,6 +152,8 @@ def as_network(graph: Graph) -> Network:
     """A networkx graph, with its `weight` attribute, in the form that the engine uses."""
     if isinstance(graph, Network):
         return graph
+    if not hasattr(graph, "is_directed"):
+        raise InputError(f"The network must be a networkx graph, not a {type(graph).__name__}.")
     index = {node: position for position, node in enumerate(graph)}
     rows = [
         (index[one], index[other], weight) for one, other, weight in graph.edges(data="weight", default=1)

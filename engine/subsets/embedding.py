@@ -36,11 +36,16 @@ class Inputs:
         self._check_size(sum(feature.values.size for feature in raw))
         self.features = {each.name: values for each in raw if (values := scaled(each)).size}
 
-    def cached(self, name: str, settings: Any, compute: Callable[[], np.ndarray]) -> np.ndarray:
+    def cached(
+        self, name: str, settings: Any, compute: Callable[[], np.ndarray], progress: Progress = silent
+    ) -> np.ndarray:
         if any(slicing.table.source.private for slicing in self.slicings):
             return compute()
         key = (self.count, list(self.features.values()), settings)
-        return cache.cached(name, key, lambda: {"result": compute()})["result"]
+        large = self.count > 1000 or sum(values.size for values in self.features.values()) > 500_000
+        heavy = large and name != "clusters"
+        found = cache.cached(name, key, lambda: {"result": compute()}, heavy=heavy, progress=progress)
+        return found["result"]
 
     def embed(self, dimensions: int, penalty: float, seed: int, progress: Progress = silent) -> np.ndarray:
         if not 2 <= dimensions <= 32 or not 0 <= penalty <= 100:
@@ -56,7 +61,7 @@ class Inputs:
                 features, dimensions=dimensions, penalty=penalty, seed=seed, progress=progress
             )
 
-        return self.cached("embedding", (dimensions, penalty, seed), train)
+        return self.cached("embedding", (dimensions, penalty, seed), train, progress)
 
     def relative_distances(self, feature: str) -> np.ndarray:
         """Squared distances on one feature, as multiples of their median. NaN where a subset lacks it."""

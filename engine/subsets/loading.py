@@ -59,12 +59,9 @@ def from_pandas(
     name: str = "The table",
 ) -> Table:
     """A table from a DataFrame. An index with a name, or of dates, counts as a column. See `read`."""
-    keeps_index = any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex)
-    if keeps_index and not set(frame.index.names) & set(frame.columns):
+    if isinstance(frame, pd.DataFrame) and isinstance(frame.index, pd.DatetimeIndex) and not frame.index.name:
         frame = frame.reset_index()
-    frame = frame.set_axis([*map(str, frame.columns)], axis=1)
-    if frame.columns.has_duplicates:
-        raise InputError(f'{name} has two columns called "{frame.columns[frame.columns.duplicated()][0]}".')
+    frame = tables.Table.from_pandas(frame, name).data
     length, columns, _ = _collect(name, [tables.Table(name, frame)], day_first)
     source = Source(name, length, columns, lambda progress: [frame], private=private)
     return Table(source, roles, _regions(regions), region_column)
@@ -80,7 +77,7 @@ def read_source(
     def stream(progress: Progress) -> Iterator[tables.Table]:
         if stamp(path) != stamped:
             raise InputError(f"{path.name} has changed since it was read. Open it again.")
-        return tables.stream(path, progress=progress)
+        return tables.stream(path, max_columns=MOST_COLUMNS, progress=progress)
 
     def collect() -> tuple[int, dict[str, Column], tuple[str, ...]]:
         return _collect(path.name, stream(progress), day_first)
@@ -88,7 +85,9 @@ def read_source(
     if private or path.stat().st_size < _CACHED_FROM_BYTES:
         length, columns, notes = collect()
     else:
-        arrays = cache.cached("table", (stamped, day_first), lambda: _packed(*collect()))
+        arrays = cache.cached(
+            "table", (stamped, day_first), lambda: _packed(*collect()), heavy=True, progress=progress
+        )
         length, columns, notes = _unpacked(arrays)
     return Source(path.name, length, columns, lambda p: (each.data for each in stream(p)), notes, private)
 
@@ -130,7 +129,7 @@ def _collect(
             if len(table.data):
                 collectors = collectors or {column: Collector(column) for column in table.columns}
                 adding = pool.map(Collector.add, collectors.values(), [c for _, c in table.data.items()])
-                notes = table.notes + (_NO_HEADER,) * (not table.has_header)
+                notes = tuple(dict.fromkeys([*notes, *table.notes, *[_NO_HEADER] * (not table.has_header)]))
         list(adding)
     if not collectors:
         raise InputError(f"{name} has no records.")

@@ -143,7 +143,9 @@ def project(
         else:
             squared = inputs.any_feature(part(progress, 0, 0.6))
         settings = (mode, dimensions, penalty, seed)
-        positions = inputs.cached("projection", settings, lambda: lay_out(squared, part(progress, 0.6, 1)))
+        positions = inputs.cached(
+            "projection", settings, lambda: lay_out(squared, part(progress, 0.6, 1)), progress
+        )
     return Projection(inputs, slicings, squared, positions, mode, hold_out)
 
 

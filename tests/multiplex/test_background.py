@@ -34,20 +34,17 @@ def test_a_job_reports_is_found_again_and_stops():
     assert again.wait(30) and jobs.find("ada", "long").result == 42
 
 
-def test_jobs_queue_in_order_and_are_bounded():
-    jobs, works = Jobs(running=1, active=3, per_owner=2), [Endless() for _ in range(3)]
+def test_jobs_are_bounded():
+    jobs, works = Jobs(active=3, per_owner=2), [Endless() for _ in range(3)]
     first, second = (jobs.start("ada", str(index), works[index]) for index in range(2))
     with pytest.raises(InputError, match="You have 2 analyses"):
         jobs.start("ada", "more", Endless())
     third = jobs.start("bo", "2", works[2])
     with pytest.raises(InputError, match="busy"):
         jobs.start("cy", "more", Endless())
-    assert works[0].started.wait(30) and second.status == third.status == "waiting"
-    second.stop()
-    assert second.wait(30) and not works[1].started.is_set()
-    first.stop()
-    assert works[2].started.wait(30)
-    third.stop()
+    assert all(work.started.wait(30) for work in works)
+    for job in (first, second, third):
+        job.stop()
 
 
 def test_failures_become_messages_and_old_jobs_are_forgotten(department):
