@@ -179,7 +179,7 @@ class Painter:
 
     def _labels(self, points: np.ndarray, fills: list[str]) -> Iterator[Text]:
         inside = self.base >= 7 and max(map(len, self.captions)) <= 2 and self.scene.sizes is None
-        most = (self.n if inside or self.n <= 150 else 14) if self.settings.labels else 0
+        most = (self.n if inside or self.n <= 150 else 5) if self.settings.labels else 0
         taken: list[tuple[float, float, float]] = []
         for node in dict.fromkeys([*self.ringed, *self.by_importance[: 10 * most].tolist()]):
             text, (x, y) = self.captions[node], points[node]

@@ -21,6 +21,9 @@ def serve(
 
 def prepare() -> None:
     """Compile the kernels and cache the examples now, so that the first visitor does not wait."""
+    import streamlit.logger
+
+    streamlit.logger.set_log_level("error")  # it would warn that no server is running
     from hopscope import app
     from hopscope.commands.terminal import progress_bar
 

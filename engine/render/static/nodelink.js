@@ -28,7 +28,7 @@ function place({ network, points, box, camera, settings, isStatic }) {
   const margin = 2 * usual + 14;
   const fit = Math.min(
     (box.width - 2 * margin) / Math.max(bounds.right - bounds.left, 1),
-    (box.height - 2 * (network.inTwoRows ? 90 : margin)) / Math.max(bounds.bottom - bounds.top, 1),
+    (box.height - 2 * (network.inTwoRows ? 110 : margin)) / Math.max(bounds.bottom - bounds.top, 1),
   );
   const base = Math.min(14, usual * Math.sqrt(camera.zoom));
   const [x, y, radius] = [new Float32Array(n), new Float32Array(n), new Float32Array(n)];
@@ -142,7 +142,7 @@ function drawNodes(context, picture, { x, y, radius, base }) {
 function drawLabels(context, picture, { x, y, radius, base }) {
   const { network, settings, look, ringed, box, camera } = picture;
   const inside = base >= 7 && network.longestCaption <= (base >= 11 ? 3 : 2) && !network.sizes;
-  const most = settings.labels ? (inside || network.n <= 150 ? network.n : 14 * camera.zoom) : 0;
+  const most = settings.labels ? (inside || network.n <= 150 ? network.n : 5 * camera.zoom ** 2) : 0;
   context.font = `${inside ? 600 : 400} ${inside ? Math.min(12, base * 1.15) : 11.5}px ${look.font}`;
   context.textAlign = "center";
   context.textBaseline = "middle";
