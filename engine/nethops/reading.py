@@ -10,7 +10,7 @@ import pandas as pd
 from hopscope.engine.errors import InputError
 from hopscope.engine.nethops import annotations, building, sources
 from hopscope.engine.nethops.graph import ProbabilisticGraph
-from hopscope.engine.reading import tables
+from hopscope.engine.reading import networks, tables
 from hopscope.engine.reading.tables import Table
 
 if TYPE_CHECKING:
@@ -51,9 +51,15 @@ def from_pandas(
     **options: Any,
 ) -> ProbabilisticGraph:
     """Like `read`, for a DataFrame. One whose index has the same labels as its columns is a matrix."""
-    if len(edges) and set(edges.index) == set(edges.columns):
-        edges = edges.rename_axis("column 1").reset_index()
-    source = sources.from_table(Table.from_pandas(edges)).with_roles(columns or {})
+    table = Table.from_pandas(edges)
+    # Three edges in three unnamed columns have the same labels on both sides too.
+    if (
+        len(edges)
+        and set(edges.index) == set(edges.columns)
+        and (table.has_header or edges.index.name or networks.as_matrix(table))
+    ):
+        table = Table.from_pandas(edges.rename_axis("column 1").reset_index())
+    source = sources.from_table(table).with_roles(columns or {})
     return from_source(source, directed, **options)
 
 

@@ -12,7 +12,8 @@ import pandas as pd
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.nethops import ucinet
-from hopscope.engine.reading import networks, tables, text
+from hopscope.engine.reading import formats, networks, text
+from hopscope.engine.reading.labels import graph_labels
 from hopscope.engine.reading.numbers import is_missing
 from hopscope.engine.reading.tables import Table
 
@@ -41,6 +42,8 @@ ROLES = {
     "hyperedge": ("hyperedge", "hyperlink", "group"),
     "node": ("node", "member", "vertex"),
 }
+# In these, a small number means a strong tie.
+_NOT_PROBABILITIES = ("p value", "pval", "q value", "padj", "fdr", "distance", "dist", "cost")
 KNOWN_NAMES = [name for names in ROLES.values() for name in names]
 
 
@@ -75,8 +78,8 @@ class Source:
 def open_file(path: str | Path) -> Source:
     """An edge list, matrix, cognitive social structure, set of samples, or GraphML, GEXF, GML or DL file."""
     path = Path(path)
-    if text.first_bytes(path).startswith((b"PAR1", b"PK\x03\x04", b"\xd0\xcf")):
-        return from_table(tables.read(path, known=KNOWN_NAMES))
+    if text.first_bytes(path).startswith(formats.BINARY):
+        return from_table(networks.read(path, KNOWN_NAMES))
     with text.open_text(path) as (content, _):
         start = content.read(2000).lstrip()
     if re.match(r"dl\b[\s,]*n\w*\s*[=\s]", start, re.IGNORECASE):
@@ -86,7 +89,7 @@ def open_file(path: str | Path) -> Source:
         return Source(matrices.edges, roles, directed, matrices.nodes, observers=matrices.levels)
     if kind := re.search(r"<(graphml|gexf)\b|^\s*(graph)\s*\[", start, re.MULTILINE):
         return from_graph(_parse_graph(path, kind[1] or "gml"), None, path.name)
-    return from_table(tables.read(path, known=KNOWN_NAMES))
+    return from_table(networks.read(path, KNOWN_NAMES))
 
 
 def from_table(table: Table) -> Source:
@@ -106,18 +109,22 @@ def from_table(table: Table) -> Source:
         spare = [column for column in spare if not table.has_header or _may_be_weights(table, column)]
         if len(spare) == 1:
             roles["probability"] = spare[0]
+    if (kind := table.find("type")) and networks.gephi_direction(table, kind):
+        return Source(table, roles, directed=True)
     return Source(table, roles)
 
 
 def _may_be_weights(table: Table, column: str) -> bool:
     cells = table.data[column].iloc[:100].astype("str")
-    return column != "column 1" and bool(cells[~is_missing(cells)].str.match("[.,]?[0-9]").any())
+    if column in (networks.row_names(table), table.find(*_NOT_PROBABILITIES)):
+        return False
+    return bool(cells[~is_missing(cells)].str.match("[.,]?[0-9]").any())
 
 
 def from_graph(graph: "nx.Graph", probability: str | None, name: str) -> Source:
-    labels = {node: str(node) for node in graph}
-    if len(set(labels.values())) < len(labels):
-        raise InputError(f"{name} has two nodes whose labels are the same as text, such as 1 and '1'.")
+    if not hasattr(graph, "is_directed"):
+        raise InputError(f"{name} must be a networkx graph, not a {type(graph).__name__}.")
+    labels = graph_labels(graph, name)
     edges = list(graph.edges(data=True))
     cells = pd.DataFrame([data for *_, data in edges], index=range(len(edges))).rename(columns=str)
     cells = cells.drop(columns=["source", "target", "id"], errors="ignore")
@@ -125,7 +132,7 @@ def from_graph(graph: "nx.Graph", probability: str | None, name: str) -> Source:
     cells.insert(1, "target", pd.Series([labels[v] for _, v, _ in edges], dtype="str"))
     if not edges:
         cells[probability or "probability"] = 0.0
-    table = Table.from_pandas(cells, name)
+    table = replace(Table.from_pandas(cells, name), verbatim=("source", "target"))
     roles = {
         r: c for r, c in from_table(table).roles.items() if r in ("source", "target", "probability", "layer")
     }
@@ -138,7 +145,7 @@ def from_graph(graph: "nx.Graph", probability: str | None, name: str) -> Source:
         | {"node": labels[node]}
         for node, data in graph.nodes(data=True)
     ]
-    attributes = Table.from_pandas(pd.DataFrame(plain), name) if plain else None
+    attributes = replace(Table.from_pandas(pd.DataFrame(plain), name), verbatim=("node",)) if plain else None
     return Source(table, roles, graph.is_directed(), list(labels.values()), attributes, has_rows=False)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.opinion.history import History
-from hopscope.engine.opinion.turning import BINARY
+from hopscope.engine.reading.formats import BINARY
 from hopscope.engine.reading.text import first_bytes
 
 __all__ = ["GrowingFile"]

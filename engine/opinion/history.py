@@ -130,7 +130,11 @@ def as_history(graph: "Graph | History", states: States | None = None) -> Histor
         raise InputError("Give the states as well: a table with a row per time and a column per node.")
     network = as_network(graph)
     if not isinstance(states, pd.DataFrame):
-        coded = _coded(network, np.asarray(states), None)
+        try:
+            values = np.asarray(states)
+        except ValueError as error:
+            raise InputError("Each time needs the same number of states, one for each node.") from error
+        coded = _coded(network, values, None)
         return History(network, carry(coded), list(range(len(coded))))
     if states.index.has_duplicates:
         raise InputError(f"The time {states.index[states.index.duplicated()][0]} is repeated in the states.")
@@ -151,8 +155,8 @@ def _coded(network: Network, values: np.ndarray, nodes: pd.Index | None) -> np.n
         missing = pd.isna(given)
         given = np.where(missing, 0, given) if missing.any() else given
         if not (known := (given == 0) | (given == 1) | (given == -1)).all():
-            raise InputError(
-                f"A state is −1, 0 or 1, but {given[~known][0]} was given. Map it onto those three."
-            )
+            odd = given[~known][0]
+            shown = f'the text "{odd}"' if isinstance(odd, str) else odd
+            raise InputError(f"A state is −1, 0 or 1, but {shown} was given. Map it onto those three.")
         row[columns] = np.where(missing, MISSING, given.astype(np.int8))
     return coded

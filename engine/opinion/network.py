@@ -38,6 +38,8 @@ class Network:
     matrix: sparse.csr_array
     """Weights, with a row per sender. Symmetric unless `directed`."""
     directed: bool = False
+    notes: tuple[str, ...] = ()
+    """What the reader assumed or left out."""
 
     @classmethod
     def from_edges(
@@ -140,12 +142,12 @@ class Network:
 
     def reversed(self) -> "Network":
         """For edges that point from a listener to whom they listen to, as nominations and follows do."""
-        return Network(self.nodes, self.matrix.T.tocsr(), self.directed)
+        return Network(self.nodes, self.matrix.T.tocsr(), self.directed, self.notes)
 
     def with_isolated(self, nodes: Sequence[Any]) -> "Network":
         matrix = self.matrix.copy()
         matrix.resize((len(self) + len(nodes),) * 2)
-        return Network([*self.nodes, *nodes], matrix, self.directed)
+        return Network([*self.nodes, *nodes], matrix, self.directed, self.notes)
 
 
 def as_network(graph: Graph) -> Network:

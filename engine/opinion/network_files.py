@@ -1,13 +1,14 @@
 """A network from an edge list or an adjacency matrix."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.opinion.network import Network
-from hopscope.engine.reading import networks, tables
+from hopscope.engine.opinion.network import Network, listing
+from hopscope.engine.reading import networks
 from hopscope.engine.reading.tables import Table
 
 __all__ = ["from_table", "read_edge_table", "read_network"]
@@ -21,7 +22,7 @@ def read_network(path: str | Path, *, directed: bool = False) -> Network:
 
 
 def read_edge_table(path: str | Path) -> Table:
-    return tables.read(path, known=(*networks.SOURCE, *networks.TARGET, *_WEIGHT))
+    return networks.read(path, (*networks.SOURCE, *networks.TARGET, *_WEIGHT))
 
 
 def from_table(table: Table, directed: bool) -> tuple[Network, dict[str, str]]:
@@ -53,4 +54,11 @@ def from_table(table: Table, directed: bool) -> tuple[Network, dict[str, str]]:
         )
     pairs = np.column_stack([ends[: len(joined)][joined], ends[len(joined) :]])
     roles = {} if matrix else {source: "source", target: "target"} | ({weight: "weight"} if weight else {})
-    return Network.from_edges(nodes, pairs, weights[joined], directed), roles
+    notes = table.notes
+    unused = [column for column in edges.columns if column not in (source, target, networks.row_names(edges))]
+    if unused and not weight:
+        notes += (
+            f"Read {table.name} as edges from {source} to {target}, all equally strong. "
+            f'Not used: {listing(unused, 4)}. Call a column "weight" to use it.',
+        )
+    return replace(Network.from_edges(nodes, pairs, weights[joined], directed), notes=notes), roles

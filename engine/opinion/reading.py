@@ -18,6 +18,7 @@ from hopscope.engine.opinion.network_files import read_network
 from hopscope.engine.opinion.shapes import Shape, loosely, read_table
 from hopscope.engine.opinion.times import sort_keys
 from hopscope.engine.progress import Progress, silent
+from hopscope.engine.reading.labels import as_labels
 from hopscope.engine.reading.numbers import is_missing
 from hopscope.engine.reading.tables import Table
 
@@ -112,7 +113,7 @@ def _factorised(table: Table, columns: list[str]) -> tuple[np.ndarray, list[str]
             [table.data[column] for column in columns[start : start + width]], ignore_index=True
         )
         found, distinct = pd.factorize(cells, use_na_sentinel=False)
-        values = pd.Index(Table(table.name, pd.DataFrame({"value": distinct})).labels("value", empty_ok=True))
+        values = pd.Index(as_labels(pd.Series(distinct)))
         known = known.append(values).unique()
         codes[start : start + width] = known.get_indexer(values)[found].reshape(-1, len(table.data))
     return codes, known.tolist()
@@ -224,7 +225,7 @@ def to_history(parts: Sequence[Observations], network: Network, coding: Coding) 
         columns = network.labels.get_indexer(part.nodes)
         for codes in part.codes:
             next(rows)[columns] = lookup[codes]
-    notes = [*(note for part in parts for note in part.notes), *matching, *coded.notes]
+    notes = [*network.notes, *(note for part in parts for note in part.notes), *matching, *coded.notes]
     if is_adoption:
         return History(network, carry(states), list(times), _ADOPTION_NAMES, notes=tuple(notes))
     states, times, ordering = _in_order(states, times, network, source)

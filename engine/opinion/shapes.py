@@ -10,7 +10,7 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.opinion.network import Network, listing
 from hopscope.engine.opinion.turning import NODE_COLUMN, Turned, read_turned
 from hopscope.engine.progress import Progress, silent
-from hopscope.engine.reading import tables
+from hopscope.engine.reading import networks, tables
 from hopscope.engine.reading.tables import Table
 
 __all__ = ["SHAPES", "Shape", "loosely", "read_table"]
@@ -129,6 +129,21 @@ def _overlap(ids: pd.Index, known: pd.Index, spare: int = 0) -> float:
     return shared / (len(known) + max(len(ids) - shared - spare, 0))
 
 
+def _without_row_numbers(table: Table) -> Table:
+    """An unnamed first column holds the times or the nodes, unless the next one is named as that."""
+    second = replace(table, data=table.data.iloc[:, 1:2])
+    if (
+        len(table.columns) < 3
+        or not second.find(*_TIME, *_NODE[:-2])
+        or not (first := networks.row_names(table))
+    ):
+        return table
+    rest = replace(table, data=table.data.drop(columns=first))
+    # Beside a time, it may still be the nodes, as in "", week, state.
+    may_be_nodes = table.find(*_NODE) == first or (len(rest.columns) == 2 and not rest.find(*_NODE))
+    return rest if table.labels(first, empty_ok=True).is_unique and not may_be_nodes else table
+
+
 def read_table(path: str | Path, network: Network, progress: Progress = silent) -> Table:
     """A file of states. A first row of ids or years looks like data, so the network helps to find the header."""
     if turned := read_turned(Path(path), network, progress):
@@ -136,7 +151,7 @@ def read_table(path: str | Path, network: Network, progress: Progress = silent) 
     known = (*_TIME, *_NODE, *_STATE, *_ADOPTION)
     table = tables.read(path, known=[name for name in known if len(name) > 1], progress=progress)
     if table.has_header or table.data.empty:
-        return table
+        return _without_row_numbers(table)
     first = [str(cell) for cell in table.data.iloc[0]]
     starts_with_name = bool(table.data.iloc[:1, :1].isin(known).any(axis=None)) or (
         bool(re.search(r"[^\W\d]", first[0])) and first[0] not in network.labels and len(first) > 3

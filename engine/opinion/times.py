@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from hopscope.engine.errors import InputError
 from hopscope.engine.reading.numbers import parse_numbers
 
 __all__ = ["order_of", "sort_keys"]
@@ -20,9 +21,13 @@ def sort_keys(times: pd.Index) -> np.ndarray | None:
     if np.isfinite(numbers := parse_numbers(text)).all():
         return numbers
 
-    from hopscope.engine.reading.dates import parse_dates
+    from hopscope.engine.reading.dates import AmbiguousDates, parse_dates
 
-    if (dates := parse_dates(text)).notna().all():
+    try:
+        dates = parse_dates(text)
+    except AmbiguousDates as error:
+        raise InputError(f"{error.cause} Write the times year first, as in 2020-01-31.") from error
+    if dates.notna().all():
         return pd.DatetimeIndex(dates).asi8
     # Names that differ only in their numbers, the largest unit first: t9, t10, or 2020-W9, 2020-W10.
     counts = [tuple(map(int, re.findall(r"\d+", name))) for name in text]

@@ -14,13 +14,13 @@ import pyarrow.compute
 from hopscope.engine.errors import InputError
 from hopscope.engine.opinion.network import Network
 from hopscope.engine.progress import Progress
+from hopscope.engine.reading.formats import BINARY
 from hopscope.engine.reading.layout import find_separator, split_lines
 from hopscope.engine.reading.tables import MAX_CELLS, Table
-from hopscope.engine.reading.text import first_bytes, open_text
+from hopscope.engine.reading.text import first_bytes, open_text, read_line
 
-__all__ = ["BINARY", "NODE_COLUMN", "Turned", "read_turned"]
+__all__ = ["NODE_COLUMN", "Turned", "read_turned"]
 
-BINARY = (b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 NODE_COLUMN = "node"
 MANY_NODES = 2000
 
@@ -34,11 +34,12 @@ def read_turned(path: Path, network: Network, progress: Progress) -> Turned | No
     if len(network) < MANY_NODES or first_bytes(path).startswith(BINARY):
         return None
     with open_text(path) as (text, raw):
-        top = list(itertools.islice(iter(text.readline, ""), 10))
+        lines = iter(lambda: read_line(text, path), "")
+        top = list(itertools.islice(lines, 10))
         if max(map(len, top), default=0) < 2 * MANY_NODES:
             return None
         separator = find_separator([max(top, key=len)[:5000]])
-        rows = enumerate(split_lines(itertools.chain(top, iter(text.readline, "")), separator), start=1)
+        rows = enumerate(split_lines(itertools.chain(top, lines), separator), start=1)
         header = next((row for _, row in itertools.islice(rows, 10) if sum(map(bool, row)) >= MANY_NODES), [])
         nodes = pd.Series(header, dtype="str").str.strip()
         if nodes[nodes.isin(network.labels)].nunique() < MANY_NODES:

@@ -38,11 +38,17 @@ _SHAPES = [
     )
 ]
 _WITHOUT_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
+_ADVICE = "Say whether the day or the month comes first."
 _NOT_A_DATE = np.datetime64("NaT", "us")
 
 
 class AmbiguousDates(InputError):
     """Every date fits both day first and month first, so the user has to say which is meant."""
+
+    @property
+    def cause(self) -> str:
+        """The message without its advice, for a caller that has no such setting."""
+        return str(self).removesuffix(f" {_ADVICE}")
 
 
 def parse_dates(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
@@ -108,7 +114,7 @@ def choose_reading(by_month: np.ndarray, by_day: np.ndarray, day_first: bool | N
         one, other = pd.Timestamp(by_month[differ.argmax()]), pd.Timestamp(by_day[differ.argmax()])
         raise AmbiguousDates(
             f"{one:%m/%d/%Y} could be {one.day} {one:%B} or {other.day} {other:%B}, and no date settles it. "
-            "Say whether the day or the month comes first."
+            + _ADVICE
         )
     return by_month
 

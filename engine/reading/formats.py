@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,15 +17,26 @@ import pyarrow.parquet
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.progress import Progress
+from hopscope.engine.reading import edge_dicts
 from hopscope.engine.reading.layout import SPACES, Layout, find_separator, split_lines
-from hopscope.engine.reading.text import first_bytes, open_text
+from hopscope.engine.reading.text import first_bytes, open_text, read_line
 
-__all__ = ["Block", "blocks"]
+__all__ = ["BINARY", "Block", "blocks"]
 
 FindLayout = Callable[[list[list[str]]], Layout]
 Block = tuple[pd.DataFrame, Layout]
 
+_PARQUET, _WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+BINARY = (_PARQUET, *_WORKBOOKS)
+"""How the formats that are not text begin."""
+_NOT_TABLES = {
+    "JSON": r'\s*(\[\s*)?\{\s*"',
+    "XML or HTML": r"\s*<(\?xml|!doctype|html)",
+    "a Pajek file": r"\*(vertices|network)\s",
+    "a Matrix Market file": "%%MatrixMarket",
+}
 _SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 1 << 23
 _BLOCK_CHARACTERS = 1 << 24
 _BLOCK_ROWS = 200_000
 
@@ -32,9 +44,9 @@ _BLOCK_ROWS = 200_000
 def blocks(path: Path, find_layout: FindLayout, progress: Progress) -> Iterator[Block]:
     """The format is told from the file's content, since names often lie."""
     magic = first_bytes(path)
-    if magic.startswith(b"PAR1"):
+    if magic.startswith(_PARQUET):
         return _parquet(path, progress)
-    if magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if magic.startswith(_WORKBOOKS):
         return _workbook(path, find_layout)
     return _delimited(path, find_layout, progress)
 
@@ -87,14 +99,22 @@ def _cell_text(cell: Any) -> str:
 
 def _delimited(path: Path, find_layout: FindLayout, progress: Progress) -> Iterator[Block]:
     with open_text(path) as (text, raw):
-        sample = list(itertools.islice(iter(text.readline, ""), _SAMPLE_ROWS))
+        sample = _sample(text, path)
+        top = "".join(line[:100] for line in sample[:3])
+        for kind, start in _NOT_TABLES.items():
+            if re.match(start, top, re.IGNORECASE):
+                raise InputError(f"{path.name} is {kind}, not a table. Save it as CSV.")
+        if sample and edge_dicts.LINE.fullmatch(sample[0]):
+            edges = edge_dicts.read(path)
+            yield edges, Layout(list(edges.columns), True, 0, 0)
+            return
         separator = find_separator(sample)
         lines = iter(sample)
         try:
             layout = find_layout(list(split_lines(sample, separator)))
             list(itertools.islice(split_lines(lines, separator), layout.rows_before_data))
             number, chunk = layout.rows_before_data + 1, "".join(lines)
-            while chunk := _whole_rows(chunk + text.read(_BLOCK_CHARACTERS), text):
+            while chunk := _whole_rows(chunk + text.read(_BLOCK_CHARACTERS), text, path):
                 block = _from_regular_text(chunk, separator, number, layout)
                 if block is None:
                     block = _from_rows(_strict_rows(chunk, separator, number, path), number, layout, path)
@@ -107,11 +127,21 @@ def _delimited(path: Path, find_layout: FindLayout, progress: Progress) -> Itera
             ) from error
 
 
-def _whole_rows(chunk: str, text: io.TextIOWrapper) -> str:
+def _sample(text: io.TextIOWrapper, path: Path) -> list[str]:
+    """The first lines, and fewer of them if they are very long."""
+    lines: list[str] = []
+    size = 0
+    while len(lines) < _SAMPLE_ROWS and size < _SAMPLE_CHARACTERS and (line := read_line(text, path)):
+        lines.append(line)
+        size += len(line)
+    return lines
+
+
+def _whole_rows(chunk: str, text: io.TextIOWrapper, path: Path) -> str:
     """`chunk`, carried on to the end of a line that is not inside quotes."""
-    lines = [chunk + text.readline()]
+    lines = [chunk + read_line(text, path)]
     quotes = lines[0].count('"') if '"' in lines[0] else 0
-    while quotes % 2 and len(lines) < 10_000 and (line := text.readline()):
+    while quotes % 2 and len(lines) < 10_000 and (line := read_line(text, path)):
         lines.append(line)
         quotes += line.count('"')
     return "".join(lines)

@@ -1,10 +1,13 @@
 """What the top of a file says about the rest: its separator, where its table starts, and its header."""
 
 import csv
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+
+from hopscope.engine.reading.numbers import MISSING
 
 __all__ = ["SPACES", "Layout", "find_layout", "find_separator", "plain_name", "split_lines"]
 
@@ -12,6 +15,9 @@ SPACES = " "
 _NUMBER = re.compile(r"[+\-\u2212]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?\s?%?")
 _DATE_AND_TIME = re.compile(r"\S+ \d+:\d\d")
 _COMMENT = re.compile(r"[#%]+(\s|$)")
+_STARTS_AS_NUMBER = re.compile(r"[+\-\u2212]?[.,]?\d")
+_YEAR = re.compile(r"(19|20)\d\d")
+_IN_BRACKETS = re.compile(r"[(\[](?![\d.,]+.$).*[)\]]")
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,8 @@ class Layout:
     has_header: bool
     rows_before_data: int
     title_rows: int
+    unit_rows: int = 0
+    """Rows between the header and the data, which only describe the columns."""
 
 
 def plain_name(name: str) -> str:
@@ -66,7 +74,7 @@ def find_separator(lines: list[str]) -> str:
 
 def find_layout(rows: list[list[str]], header: bool | None, known: Collection[str]) -> Layout | None:
     """The layout of a table that starts with `rows`, or None if they are all empty."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [[cell.strip().lstrip("\ufeff") for cell in row] for row in rows]
     used = [index for index, row in enumerate(rows) if any(row)]
     if not used:
         return None
@@ -109,6 +117,8 @@ def find_layout(rows: list[list[str]], header: bool | None, known: Collection[st
         start, first, has_header = above[-1], ["", *rows[above[-1]]], True
     elif not has_header:
         start = next((index for index in above if not _is_title(rows[index])), start)
+    elif len(first) == width - 1 and _has_row_names(below, width):
+        first = ["", *first]
 
     if has_header:
         width = max(width, len(first))
@@ -117,7 +127,54 @@ def find_layout(rows: list[list[str]], header: bool | None, known: Collection[st
     data = [first] * has_header + [rows[index] for index in used if index >= start + has_header]
     width = min(width, max(position + 1 for row in data for position, cell in enumerate(row) if cell))
     names = _unique([*first, *[""] * width][:width] if has_header else [""] * width)
-    return Layout(names, has_header, start + has_header, sum(index < start for index in used))
+    units = _count_unit_rows(data[1:], width) if has_header else 0
+    before_data = used[used.index(start) + units] + has_header
+    return Layout(names, has_header, before_data, sum(index < start for index in used), units)
+
+
+def _has_row_names(rows: list[list[str]], width: int) -> bool:
+    """Whether the cell that the header lacks is R's corner, and not the name of a last column of weights."""
+    if (
+        any(len(row) != width for row in rows)
+        or len({row[0] for row in rows}) < len(rows)
+        or not any(row[-1] for row in rows)
+    ):
+        return False
+    return width > 3 or all(
+        row[0] == str(number) and not re.fullmatch(r"0?[.,]\d+", row[-1])
+        for number, row in enumerate(rows, start=1)
+    )
+
+
+def _numeric_columns(rows: list[list[str]]) -> list[int]:
+    """Among the first columns, those that hold only numbers or dates."""
+    columns = itertools.zip_longest(*(row[:50] for row in rows), fillvalue="")
+    filled = ([cell for cell in column if cell.lower() not in MISSING] for column in columns)
+    return [
+        i for i, cells in enumerate(filled) if len(cells) > 2 and all(map(_STARTS_AS_NUMBER.match, cells))
+    ]
+
+
+def _is_word(cell: str) -> bool:
+    return cell.lower() not in MISSING and not _STARTS_AS_NUMBER.match(cell)
+
+
+def _count_unit_rows(rows: list[list[str]], width: int) -> int:
+    """Units, Markdown's line under a header, or the two rows of questions and ids that Qualtrics adds."""
+    if len(rows) < 2:
+        return 0
+    if rows[1][0].startswith('{"ImportId"'):
+        return 2
+    first = [*rows[0], *[""] * width][: min(width, 50)]
+    if all(re.fullmatch("(:?-{3,}:?)?", cell) for cell in first):
+        return 1
+    numeric = _numeric_columns(rows[1:])
+    above = [cell for i, cell in enumerate(first) if i in numeric and cell.lower() not in MISSING]
+    beside = [cell for i, cell in enumerate(first) if i not in numeric and cell not in ("", "-")]
+    # A bare % changes what the numbers mean, so it is left for the caller to stumble on.
+    if not above or not all(map(_is_word, above)) or set(above) == {"%"}:
+        return 0
+    return int(any(map(_IN_BRACKETS.fullmatch, above)) or all(map(_IN_BRACKETS.fullmatch, beside)))
 
 
 def _commonest(values: Iterable[int]) -> int:
@@ -152,14 +209,42 @@ def _is_header(first: list[str], below: list[list[str]], known: Collection[str])
     is_whole = len(rows_named) == len(columns) > 1 or len(rows_named) > 50
     if is_whole and rows_named == columns[: len(rows_named)] and not _NUMBER.fullmatch(corner):
         return True  # a matrix, whose columns are named as its rows are
-    return not reappears and not any(map(_NUMBER.fullmatch, first))
+    if numbers := [position for position, cell in enumerate(first) if _NUMBER.fullmatch(cell)]:
+        return _counts_columns(first, below) or _names_years(first, below, numbers)
+    if not reappears:
+        return True
+    others = [row for row in below if row != first]  # files that were joined repeat their header
+    words_over_numbers = sum(_is_word(first[i]) for i in _numeric_columns(others) if i < len(first))
+    return words_over_numbers > (len(others) == len(below))
+
+
+def _counts_columns(first: list[str], below: list[list[str]]) -> bool:
+    """Whether the row is the 0, 1, 2 that pandas writes over unnamed columns, and not an edge from 0 to 1."""
+    if len(first) < 2 or not below or any(cell != str(position) for position, cell in enumerate(first)):
+        return False
+    diagonal = [row[i] for i, row in enumerate(below) if i < len(row)]
+    is_matrix = len(below) == len(diagonal) == len(first) > 2 and set(diagonal) <= {"0", "0.0"}
+    return len(first) > 4 or is_matrix or not any(cell.isdecimal() for row in below for cell in row[:2])
+
+
+def _names_years(first: list[str], below: list[list[str]], numbers: list[int]) -> bool:
+    """Whether it is a header such as Country, 2019, 2020."""
+    under = [row[i] for row in below for i in numbers[:50] if i < len(row)]
+    return (
+        1 < len(numbers) < len(first)
+        and all(_YEAR.fullmatch(first[i]) for i in numbers)
+        and not any(row[0] == first[0] for row in below)
+        and sum(bool(_YEAR.fullmatch(cell)) for cell in under) < len(under) / 4
+    )
 
 
 def _unique(names: list[str]) -> list[str]:
     seen: Counter[str] = Counter()
-    unique = []
+    unique: dict[str, None] = {}
     for position, name in enumerate(names, start=1):
-        name = name or f"column {position}"
-        seen[name] += 1
-        unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return unique
+        name = numbered = name or f"column {position}"
+        while numbered in unique:
+            seen[name] += 1
+            numbered = f"{name} ({seen[name] + 1})"
+        unique[numbered] = None
+    return list(unique)

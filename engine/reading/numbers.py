@@ -8,6 +8,7 @@ from hopscope.engine.errors import InputError
 __all__ = ["MISSING", "is_missing", "parse_numbers"]
 
 MISSING = ("", "na", "n/a", "nan", "null", "none", "#n/a", "-", ".", "?")
+_COMMON_GAPS = ("", "NA", "NaN", "NULL")
 _PLAIN = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _DECIMAL_COMMA = (
     r"[+-]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*),\d+(?:[eE][+-]?\d+)?|[+-]?[1-9]\d{0,2}(?:\.\d{3}){2,}"
@@ -34,7 +35,7 @@ def parse_numbers(cells: pd.Series) -> np.ndarray:
     text = cells.astype("str").fillna("").str.strip()
     scale = np.ones(len(text))
     plain = text.str.fullmatch(_PLAIN)
-    if not (plain | (text == "")).all():
+    if not (plain | text.isin(_COMMON_GAPS)).all():
         scale[text.str.endswith("%").to_numpy()] = 100
         text = text.str.replace("\u2212", "-").str.replace("^[$€£] ?|[ \u00a0\u202f]?[%$€£]$", "", regex=True)
         text = text.str.replace("(\\d)[ '\u2019\u00a0\u202f](\\d{3})", r"\1\2", regex=True)

@@ -1,5 +1,6 @@
 """The one table reader: CSV, TSV, text separated by spaces, gzip, Excel and Parquet."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,13 +11,16 @@ import pandas as pd
 from hopscope.engine.errors import InputError
 from hopscope.engine.progress import Progress, silent
 from hopscope.engine.reading import formats
+from hopscope.engine.reading.labels import as_labels
 from hopscope.engine.reading.layout import Layout, find_layout, plain_name
 from hopscope.engine.reading.numbers import is_missing, parse_numbers
 
-__all__ = ["MAX_CELLS", "SUFFIXES", "Table", "read", "stream"]
+__all__ = ["MAX_CELLS", "Table", "read", "stream"]
 
-SUFFIXES = ("csv", "tsv", "txt", "gz", "xlsx", "xls", "ods", "parquet", "parq")
 MAX_CELLS = 60_000_000
+MAX_COLUMNS = 200_000
+MAX_BYTES = 2 * 10**9
+_FOOTNOTE = re.compile(r"(sources?|notes?|data source): .*|\(\d+ rows?( affected)?\)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,23 @@ class Table:
     data: pd.DataFrame
     has_header: bool = True
     notes: tuple[str, ...] = ()
+    verbatim: tuple[str, ...] = ()
+    """Columns whose labels are final, since they do not come from a table."""
 
     @classmethod
     def from_pandas(cls, frame: pd.DataFrame, name: str = "The table") -> "Table":
-        return cls(name, frame.rename(columns=str).set_axis(pd.RangeIndex(1, len(frame) + 1)))
+        """An index with a name counts as a column, and columns that are only numbered as having no header."""
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError(f"{name} must be a pandas DataFrame, not a {type(frame).__name__}.")
+        has_header = not pd.api.types.is_integer_dtype(frame.columns)
+        if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
+            frame = frame.reset_index()
+        frame = frame.set_axis([*map(str, frame.columns)], axis=1)
+        if frame.columns.has_duplicates:
+            raise InputError(
+                f'{name} has two columns called "{frame.columns[frame.columns.duplicated()][0]}".'
+            )
+        return cls(name, frame.set_axis(pd.RangeIndex(1, len(frame) + 1)), has_header)
 
     @property
     def columns(self) -> list[str]:
@@ -63,12 +80,7 @@ class Table:
 
     def labels(self, column: str, *, empty_ok: bool = False) -> pd.Series:
         """A column of names as text: `007` and `NA` stay as they are, and accents have one encoding."""
-        cells = self.data[column]
-        text = cells.astype("str").fillna("")
-        if text.str.endswith(".0").any() and text.str.fullmatch(r"(-?[0-9]+\.0)?").all():
-            text = text.str.removesuffix(".0")  # ids that a gap in the column turned into floats
-        if not text.str.isascii().all():
-            text = text.str.normalize("NFC")
+        text = self.data[column] if column in self.verbatim else as_labels(self.data[column])
         if not empty_ok and (empty := (text == "").to_numpy()).any():
             raise self.error(int(empty.argmax()), f'"{column}" is empty.')
         return text
@@ -93,7 +105,12 @@ class Table:
 
 
 def stream(
-    path: str | Path, *, header: bool | None = None, known: Collection[str] = (), progress: Progress = silent
+    path: str | Path,
+    *,
+    header: bool | None = None,
+    known: Collection[str] = (),
+    max_columns: int = MAX_COLUMNS,
+    progress: Progress = silent,
 ) -> Iterator[Table]:
     """The file in consecutive parts, for tables too large to hold as text. See `read`."""
     path = Path(path)
@@ -101,6 +118,10 @@ def stream(
     def layout_of(rows: list[list[str]]) -> Layout:
         if (layout := find_layout(rows, header, known)) is None:
             raise InputError(f"{path.name} is empty.")
+        if len(layout.names) > max_columns:
+            raise InputError(
+                f"{path.name} has {len(layout.names):,} columns; the limit is {max_columns:,} columns."
+            )
         found.append(layout)
         return layout
 
@@ -122,10 +143,15 @@ def read(
     `header` says whether the first row names the columns. Left as None, it is worked out from the cells and
     from `known`, the column names that the caller expects.
     """
-    parts, cells = [], 0
+    parts, cells, size = [], 0, 0
     for part in stream(path, header=header, known=known, progress=progress):
         parts.append(part)
         cells += part.data.size
+        size += sum(column.array.nbytes for _, column in part.data.items())
+        if size > MAX_BYTES:
+            raise InputError(
+                f"{part.name} holds more than {MAX_BYTES / 1e9:g} GB, the limit for this kind of input."
+            )
         if cells > MAX_CELLS:
             raise InputError(
                 f"{part.name} has more than {MAX_CELLS:,} cells, the limit for this kind of input."
@@ -139,14 +165,42 @@ def _joined(parts: list[Table]) -> Table:
 
 
 def _table(path: Path, data: pd.DataFrame, layout: Layout) -> Table:
-    skipped = f"{layout.title_rows} line{'s' * (layout.title_rows > 1)} above the table"
-    notes = (f"Passed over {skipped} in {path.name}.",) if layout.title_rows else ()
-    if layout.has_header and _ends_in_totals(data):
-        data, notes = (
-            data.iloc[:-1],
-            (*notes, f"Left out row {data.index[-1]} of {path.name}, which holds totals."),
+    """The rows that hold data, with a note for each kind of row that does not."""
+    notes = [
+        f"Passed over {count} line{'s' * (count > 1)} {where} in {path.name}."
+        for count, where in (
+            (layout.title_rows, "above the table"),
+            (layout.unit_rows, "of units or descriptions under the header"),
         )
-    return Table(path.name, data, layout.has_header, notes)
+        if count
+    ]
+    while _ends_in_footnote(data):
+        notes.append(f"Left out row {data.index[-1]} of {path.name}, which is a footnote.")
+        data = data.iloc[:-1]
+    if layout.has_header and _ends_in_totals(data):
+        notes.append(f"Left out row {data.index[-1]} of {path.name}, which holds totals.")
+        data = data.iloc[:-1]
+    if layout.has_header and len(repeats := _repeated_headers(data)):
+        notes.append(f"Left out the rows of {path.name} that repeat its header.")
+        data = data.drop(index=repeats)
+    return Table(path.name, data, layout.has_header, tuple(notes))
+
+
+def _ends_in_footnote(data: pd.DataFrame) -> bool:
+    if min(data.shape) < 2 or not _FOOTNOTE.fullmatch(str(data.iloc[-1, 0])):
+        return False
+    return bool((data.iloc[-1, 1:] == "").all())
+
+
+def _repeated_headers(data: pd.DataFrame) -> pd.Index:
+    """The rows where one file was joined to another. A first cell may be empty, or hold a byte order mark."""
+    if len(data.columns) < 2 or data.dtypes.iloc[-1] != "str" or not re.search(r"[^\W\d]", data.columns[-1]):
+        return data.index[:0]
+    alike = data[data.iloc[:, -1] == data.columns[-1]]
+    if alike.empty:
+        return alike.index
+    corner = alike.iloc[:, 0].astype("str").str.lstrip("\ufeff").isin([data.columns[0], ""])
+    return alike.index[corner & (alike.iloc[:, 1:] == data.columns[1:]).all(axis=1)]
 
 
 def _ends_in_totals(data: pd.DataFrame) -> bool:

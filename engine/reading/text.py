@@ -12,9 +12,10 @@ import charset_normalizer
 
 from hopscope.engine.errors import InputError
 
-__all__ = ["first_bytes", "open_text", "read_text"]
+__all__ = ["first_bytes", "open_text", "read_line", "read_text"]
 
 _SAMPLE_BYTES = 1 << 20
+_MAX_LINE = 50_000_000
 _ENCODINGS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 
 
@@ -55,6 +56,13 @@ def open_text(path: Path) -> Iterator[tuple[io.TextIOWrapper, IO[bytes]]]:
         raise InputError(f'{path.name} is not readable as text. Save it as "CSV UTF-8".') from error
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path.name} is a damaged or incomplete gzip file.") from error
+
+
+def read_line(text: IO[str], path: Path) -> str:
+    """The next line. A file with no line ends is refused before it fills the memory."""
+    if len(line := text.readline(_MAX_LINE + 1)) > _MAX_LINE:
+        raise InputError(f"{path.name} is not a table: it has a line of over {_MAX_LINE:,} characters.")
+    return line
 
 
 def read_text(path: str | Path, limit_mb: int = 200) -> str:

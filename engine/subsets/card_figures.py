@@ -10,7 +10,7 @@ from hopscope.engine.render.theme import NEUTRAL, PALETTE, styled
 from hopscope.engine.subsets.attributes import Attribute
 from hopscope.engine.subsets.consistency import Consistency
 from hopscope.engine.subsets.explaining import Card
-from hopscope.engine.subsets.figures import MODEBAR, faded, short_text
+from hopscope.engine.subsets.figures import faded, short_text
 
 __all__ = ["card_figure", "chance_figure"]
 
@@ -26,7 +26,7 @@ def card_figure(card: Card, colours: Sequence[str]) -> go.Figure:
         figure = _lines(card, card.by, colours)
     else:
         figure = _bars(card, colours)
-    return figure.update_layout(showlegend=False, margin={"t": 8}, font={"size": 11}, modebar=MODEBAR)
+    return figure.update_layout(showlegend=False, margin={"t": 8}, font={"size": 11})
 
 
 def chance_figure(result: Consistency) -> go.Figure:

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.reading import dates, tables
+from hopscope.engine.reading import dates
+from hopscope.engine.reading.labels import as_labels
 from hopscope.engine.reading.numbers import is_missing, parse_numbers
 
 __all__ = ["MOST_DISTINCT", "Collector", "Column", "Content", "name_words"]
@@ -27,7 +28,6 @@ _EPOCHS = {
     "seconds since 1970, in UTC": (_DATE_WORDS | {"time", "created"}, 6e8, 3e9, "1970-01-01", 1e6),
     "milliseconds since 1970, in UTC": (_DATE_WORDS | {"time", "created"}, 6e11, 3e12, "1970-01-01", 1e3),
 }
-_GAPS = ("", "NA", "NaN", "NULL")
 _TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "t": 1.0, "false": 0.0, "no": 0.0, "n": 0.0, "f": 0.0}
 
 
@@ -142,10 +142,7 @@ class Collector:
         else:
             codes, self.content = np.concatenate(self.codes), self._content()
             if self.content == "text":
-                labels = tables.Table(self.name, self.distinct.to_frame("cells")).labels(
-                    "cells", empty_ok=True
-                )
-                values = labels.to_numpy(dtype=object)
+                values = as_labels(self.distinct).to_numpy(dtype=object)
             else:
                 values = dates.choose_reading(*self._parsed(self.distinct), day_first)
                 self.unread = self.unread and int(
@@ -214,8 +211,7 @@ class Collector:
 
 
 def _numbers(cells: pd.Series) -> np.ndarray:
-    values, filled = np.full(len(cells), np.nan), ~cells.isin(_GAPS).to_numpy()
-    values[filled] = parse_numbers(cells[filled])  # gaps would send every cell down the slow path
+    values = parse_numbers(cells)
     return np.where(np.isfinite(values), values, np.nan)
 
 

@@ -15,7 +15,6 @@ from hopscope.engine.subsets.slicing import Slicing
 from hopscope.engine.subsets.table import Table
 
 __all__ = [
-    "MODEBAR",
     "attribute_colour",
     "cluster_colour",
     "faded",
@@ -24,7 +23,6 @@ __all__ = [
     "short_text",
 ]
 
-MODEBAR = {"bgcolor": "rgba(0,0,0,0)", "color": NEUTRAL, "activecolor": PALETTE[0]}
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "star")
 _MOST_LABELS = 40
 
@@ -120,7 +118,6 @@ def projection_figure(
         dragmode="lasso",
         margin={"t": 28 if len(projection.slicings) > 1 else 16},
         hovermode="closest",
-        modebar=MODEBAR,
         legend={"itemclick": False, "itemdoubleclick": False},
         coloraxis={"colorscale": SEQUENTIAL, "colorbar": bar},
         xaxis=bare,
