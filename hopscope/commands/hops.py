@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hopscope.commands.terminal import progress_bar
+from hopscope.commands.terminal import check_outputs, pairs, progress_bar, say
 from hopscope.engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -75,14 +75,9 @@ def hops(
     outputs += [(path, kind) for path, kind in ((edges_out, "edges"), (nodes_out, "nodes")) if path]
     if not outputs and not statistic:
         outputs = [(Path(f"{file.stem}.html"), "html")]
-    inputs = {path.resolve() for path in (file, nodes, partitions) if path}
-    for path, _ in outputs:
-        if path.resolve() in inputs:
-            raise InputError(f"{path} is an input. Choose another name for the output.")
-        if not path.resolve().parent.is_dir():
-            raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+    check_outputs([path for path, _ in outputs], [path for path in (file, nodes, partitions) if path])
 
-    roles = dict(pair.partition("=")[::2] for pair in column or [])
+    roles = dict(pairs(column, "--column probability=score"))
     graph = nethops.read(
         file, directed, nodes=nodes, partitions=partitions, columns=roles, rule=rule, trials=trials, mu=mu
     )
@@ -101,8 +96,7 @@ def hops(
             result = nethops.animate(graph, frames, seed, progress=progress, **drawing)
         except nethops.TooLargeError as error:
             raise InputError(f"{error} See --component, --around and --top.") from error
-    for note in graph.notes:
-        typer.echo(note, err=True)
+    say(*graph.notes)
     typer.echo(f"{len(result)} frames of {graph.summary()}.")
     for request in statistic or []:
         typer.echo(_summary(result, *request.split(":")))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from hopscope.commands.terminal import progress_bar
+from hopscope.commands.terminal import progress_bar, say, write_csv, writing
 from hopscope.engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 
 
 @app.command()
+@writing
 def monitor(
     context: typer.Context,
     network: NetworkFile,
@@ -75,7 +76,7 @@ def monitor(
         rows = rows[rows["alarm"]]
     for row in rows.to_dict("records"):
         _print_step(row)
-    _say(table.attrs["summary"])
+    say(table.attrs["summary"])
     if out:
         _write_steps(table, out)
 
@@ -89,11 +90,11 @@ def _follow(path: Path, read: Callable[[Path], "History"], rate: float, out: Pat
         history = file.latest()
         if history is not seen and history is not None and len(history.states) > 1:
             seen, notes = history, [note for note in history.notes if note not in said]
-            _say(*notes)
+            say(*notes)
             said.update(notes)
             if watcher is None:
                 watcher = Monitor(history.network, rate, history.state_names)
-                _say(f"Following {path.name}. Alarms start after {watcher.calibration.steps_needed} steps.")
+                say(f"Following {path.name}. Alarms start after {watcher.calibration.steps_needed} steps.")
             for row in watcher.catch_up(history):
                 if row["alarm"]:
                     _print_step(row)
@@ -103,6 +104,7 @@ def _follow(path: Path, read: Callable[[Path], "History"], rate: float, out: Pat
 
 
 @app.command()
+@writing
 def distance(
     context: typer.Context,
     network: NetworkFile,
@@ -153,6 +155,7 @@ def distance(
 
 
 @app.command()
+@writing
 def simulate(
     network: NetworkFile,
     model: Annotated[
@@ -178,19 +181,21 @@ def simulate(
     from hopscope.engine.opinion.models import model_named
 
     graph = opinion.read_network(network, directed=directed)
-    parameters: dict[str, Any] = model_named(model).settings(_pairs(settings, float, "--set", "rate=0.2"))
+    say(*graph.notes)
+    parameters: dict[str, Any] = model_named(model).settings(_numbers(settings, float, "--set", "rate=0.2"))
     history = opinion.simulate(
         graph, model, steps, anomalies=anomaly or (), anomaly_share=anomaly_share, seed=seed, **parameters
     )
     _write(history.by_node(), out)
     if truth:
         _write(history.planted_table(), truth)
-    _say(
+    say(
         f"Simulated {steps:,} steps, with {history.changes.sum():,} changes and {history.anomalous.sum()} anomalies."
     )
 
 
 @app.command()
+@writing
 def forecast(
     context: typer.Context,
     network: NetworkFile,
@@ -233,10 +238,11 @@ def forecast(
         out.write_text(page, encoding="utf-8")
     else:
         _write(ahead.table(), out)
-    _say(verdict)
+    say(verdict)
 
 
 @app.command()
+@writing
 def seeds(
     network: NetworkFile,
     count: Annotated[int, Option("--count", "-k", help="How many seeds.")] = 10,
@@ -253,6 +259,7 @@ def seeds(
     from hopscope.engine import opinion
 
     graph = opinion.read_network(network, directed=directed)
+    say(*graph.notes)
     with progress_bar() as progress:
         chosen = opinion.seeds(
             graph, count, model, probability=probability, rivals=rival or (), seed=seed, progress=progress
@@ -265,7 +272,7 @@ def _reader(network: Path, given: dict[str, Any]) -> Callable[[Path], "History"]
     from hopscope.engine import opinion
 
     options = {name: given[name] for name in ("shape", "time", "node", "state", "above", "below", "never")}
-    mapping = _pairs(given["mapping"], int, "--map", "agree=1")
+    mapping = _numbers(given["mapping"], int, "--map", "agree=1")
     graph = opinion.read_network(network, directed=given["directed"])
 
     def read(states: Path) -> "History":
@@ -282,11 +289,11 @@ def _history(network: Path, states: Path, given: dict[str, Any]) -> "History":
         history = _reader(network, given)(states)
     except UnknownStates as error:
         raise InputError(f"{error} See --map, --above and --below.") from error
-    _say(*history.notes)
+    say(*history.notes)
     return history
 
 
-def _pairs(
+def _numbers(
     pairs: list[str] | None, convert: Callable[[str], Any], option: str, example: str
 ) -> dict[str, Any]:
     try:
@@ -300,11 +307,6 @@ def _print_step(row: dict[str, Any]) -> None:
     print(json.dumps({name: row[name] for name in fields if name in row}), flush=True)
 
 
-def _say(*lines: str) -> None:
-    for line in lines:
-        print(line, file=sys.stderr, flush=True)
-
-
 def _write_steps(table: "pd.DataFrame", out: Path) -> None:
     from hopscope.engine.opinion.monitoring import flat
 
@@ -315,6 +317,6 @@ def _write(table: "pd.DataFrame", out: Path | None) -> None:
     from hopscope.engine.reading.spreadsheet import to_csv
 
     if out:
-        out.write_bytes(to_csv(table))
+        write_csv(table, out)
     else:
         sys.stdout.write(to_csv(table).decode("utf-8-sig").replace("\r\n", "\n"))

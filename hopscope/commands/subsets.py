@@ -1,18 +1,14 @@
 """`hopscope subsets`."""
 
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hopscope.commands.terminal import progress_bar
+from hopscope.commands.terminal import pairs, progress_bar, put, say, writing
 from hopscope.engine.errors import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from hopscope.engine.subsets import Records
 
 app = typer.Typer(help="Slice a table and find subsets that behave alike.", no_args_is_help=True)
@@ -49,6 +45,7 @@ Out = Annotated[Path | None, typer.Option(help="Write a CSV file instead of prin
 
 
 @app.command()
+@writing
 def describe(
     file: File,
     where: Where = None,
@@ -58,10 +55,11 @@ def describe(
     out: Out = None,
 ) -> None:
     """List the attributes, with their uniformity and outliers."""
-    _put(_open(file, where, role, regions, day_first).summary(), out)
+    put(_open(file, where, role, regions, day_first).summary(), out)
 
 
 @app.command()
+@writing
 def count(
     file: File,
     by: Annotated[str, typer.Option(help="The attribute to slice by, such as Date:weekday.")],
@@ -76,10 +74,11 @@ def count(
 ) -> None:
     """Count each subset's records exactly, in all or for each bin of a feature."""
     counts = _open(file, where, role, regions, day_first).slice(by).feature(feature)
-    _put(counts.rename_axis(columns=None).reset_index(allow_duplicates=True), out)
+    put(counts.rename_axis(columns=None).reset_index(allow_duplicates=True), out)
 
 
 @app.command()
+@writing
 def project(
     file: File,
     by: By = None,
@@ -130,10 +129,11 @@ def project(
             out, config={"displaylogo": False}
         )
     else:
-        _put(projection.points if labels is None else projection.points.assign(cluster=labels + 1), out)
+        put(projection.points if labels is None else projection.points.assign(cluster=labels + 1), out)
 
 
 @app.command()
+@writing
 def unusual(
     file: File,
     by: By = None,
@@ -151,10 +151,11 @@ def unusual(
 
     chosen = _open(file, where, role, regions, day_first)
     slicings = [chosen.slice(name) for name in by or chosen.varying]
-    _put(subsets.unusual(slicings, min_size=min_size, features=feature).head(top), out)
+    put(subsets.unusual(slicings, min_size=min_size, features=feature).head(top), out)
 
 
 @app.command()
+@writing
 def records(
     file: File,
     out: Annotated[Path, typer.Option(help="The CSV file to write.")],
@@ -164,8 +165,6 @@ def records(
     day_first: DayFirst = None,
 ) -> None:
     """Write the records of some subsets, with all their columns."""
-    if out.exists() and out.samefile(file):
-        raise InputError("--out names the table itself. Choose another file.")
     chosen = _open(file, where, role, regions, day_first)
     with progress_bar() as progress, out.open("wb") as written:
         written.writelines(chosen.csv(progress))
@@ -179,34 +178,16 @@ def _open(
     from hopscope.engine.reading.dates import AmbiguousDates
 
     changes: dict[str, dict[str, Any]] = {}
-    for column, role in _pairs(roles or [], "--role"):
+    for column, role in pairs(roles, "--role Zip=category"):
         changes.setdefault(column, {}).update({"bins": int(role)} if role.isdecimal() else {"kind": role})
     try:
         with progress_bar() as progress:
             table = subsets.read(file, roles=changes, regions=regions, day_first=day_first, progress=progress)
     except AmbiguousDates as error:
         raise InputError(f"{error} Add --day-first or --month-first.") from error
-    for note in table.notes:
-        print("Note:", note, file=sys.stderr)
+    say(*(f"Note: {note}" for note in table.notes))
     chosen: Records = table
-    for attribute, labels in _pairs(where or [], "--where"):
+    for attribute, labels in pairs(where, "--where Date:weekday=Monday"):
         slicing = chosen.slice(attribute)
         chosen = slicing.select([labels] if labels in slicing.labels else map(str.strip, labels.split(",")))
     return chosen
-
-
-def _pairs(options: list[str], flag: str) -> Iterable[tuple[str, str]]:
-    for option in options:
-        name, equals, value = option.partition("=")
-        if not equals:
-            raise InputError(f'{flag} needs the form NAME=VALUE, not "{option}".')
-        yield name, value
-
-
-def _put(rows: "pd.DataFrame", out: Path | None) -> None:
-    from hopscope.engine.reading.spreadsheet import to_csv
-
-    if out:
-        out.write_bytes(to_csv(rows))
-    else:
-        print("Nothing to list." if rows.empty else rows.to_string(index=False, float_format="{:.4f}".format))
