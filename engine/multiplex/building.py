@@ -9,6 +9,7 @@ import pandas as pd
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex.network import Multiplex, counted
+from hopscope.engine.reading.labels import graph_labels
 from hopscope.engine.reading.networks import natural_order
 from hopscope.engine.reading.numbers import parse_numbers
 
@@ -83,21 +84,19 @@ def from_networkx(graphs: Mapping[Any, Any]) -> Multiplex:
     >>> from_networkx({"ring": nx.cycle_graph(5), "star": nx.star_graph(4)})
     <Multiplex: 5 nodes, 2 layers, 9 edges>
     """
-    if not isinstance(graphs, Mapping):
+    if not isinstance(graphs, Mapping) or not all(hasattr(graph, "is_directed") for graph in graphs.values()):
         raise InputError('Give the layers as a dict of networkx graphs, such as {"work": G, "lunch": H}.')
     directed = any(graph.is_directed() for graph in graphs.values())
+    labels = graph_labels({node for graph in graphs.values() for node in graph}, "The network")
     rows = [
-        (str(layer), str(source), str(target))
+        (str(layer), labels[source], labels[target])
         for layer, graph in graphs.items()
         for source, target in (graph.to_directed(as_view=True) if directed else graph).edges()
     ]
-    nodes = {node for graph in graphs.values() for node in graph}
-    if len({str(node) for node in nodes}) < len(nodes):
-        raise InputError('Two different nodes have the same name as text, such as 1 and "1". Rename one.')
     weighted = any("weight" in data for graph in graphs.values() for *_, data in graph.edges(data=True))
     edges = pd.DataFrame(rows, columns=["layer", "source", "target"], dtype="str")
-    draft = Draft(edges, [str(node) for node in nodes], [str(layer) for layer in graphs])
+    draft = Draft(edges, list(labels.values()), [str(layer) for layer in graphs])
     draft.notes = ["Weights are ignored."] * weighted
-    given = {"node": nodes, "layer": graphs}
+    given = {"node": labels, "layer": graphs}
     draft.numbered = tuple(kind for kind in given if all(map(pd.api.types.is_integer, given[kind])))
     return draft.built(directed)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.reading import tables
+from hopscope.engine.reading import networks, tables
 from hopscope.engine.reading.networks import SOURCE, TARGET, end_columns
 from hopscope.engine.reading.tables import Table
 
-__all__ = ["ROLES", "TIME", "edge_table", "find_roles"]
+__all__ = ["ROLES", "TIME", "edge_table", "find_roles", "read_edges"]
 
 ROLES = ("layer", "source", "target")
 LAYER = ("layer", "layer id", "relation", "relationship", "edge type", "type", "kind", "network")
@@ -19,10 +19,23 @@ _KNOWN = (*LAYER, *TIME, *SOURCE, *TARGET, *WEIGHT)
 
 
 def edge_table(path: Path) -> Table:
-    table = tables.read(path, known=_KNOWN)
-    if table.has_header and ".edges" in path.suffixes and not table.find(*_KNOWN):
-        return tables.read(path, header=False)  # the format has no header, so no first row may be lost as one
-    return table
+    return read_edges(path)[0]
+
+
+def read_edges(path: Path) -> tuple[Table, list[str]]:
+    """The file as a list of edges, and if it is a matrix, all the nodes that it names."""
+    table = networks.read(path, _KNOWN)
+    if ".edges" in path.suffixes:
+        # The format has no header, so no first row may be lost as one.
+        return tables.read(path, header=False) if table.has_header and not table.find(*_KNOWN) else table, []
+    # A few rows of layer, source and target can be square too.
+    could_be_edges = not table.has_header and len(table.columns) <= 5
+    if could_be_edges or table.find(*LAYER[:2]) or not (matrix := networks.as_matrix(table)):
+        return table, []
+    edges = matrix.edges.data
+    if (edges["value"] == 1).all():
+        edges = edges.drop(columns="value")
+    return replace(matrix.edges, data=edges), [*matrix.rows, *matrix.columns]
 
 
 def find_roles(table: Table, given: Mapping[str, str], *, one_of_several: bool = False) -> dict[str, str]:
@@ -34,6 +47,10 @@ def find_roles(table: Table, given: Mapping[str, str], *, one_of_several: bool =
         raise InputError("The layer, the source and the target must be different columns.")
     if not table.has_header and not {"source", "target"} <= set(roles):
         return _by_position(table, roles.get("layer"), one_of_several)
+
+    numbering = networks.row_names(table)
+    if numbering and numbering not in roles.values() and table.data[numbering].is_unique:
+        table = replace(table, data=table.data.drop(columns=numbering))
 
     def rest() -> Table:
         return replace(table, data=table.data.drop(columns=list(roles.values())))
@@ -69,13 +86,22 @@ def _layer_column(table: Table, one_of_several: bool) -> str | None:
 
 
 def _is_gephi_type(table: Table, column: str) -> bool:
-    return bool(
-        table.labels(column, empty_ok=True).head(100).str.lower().isin(["directed", "undirected"]).all()
+    return networks.gephi_direction(table, column) is not None
+
+
+def _has_fractions(table: Table, column: str) -> bool:
+    return _is_numeric(table, column) and bool(
+        table.labels(column, empty_ok=True).str.contains(r"\d[.,]\d").any()
     )
 
 
 def _is_numeric(table: Table, column: str) -> bool:
     return bool(table.labels(column, empty_ok=True).str.fullmatch(r"[-+\d.,eE]*").mean() > 0.9)
+
+
+def _are_weights(table: Table, columns: list[str]) -> bool:
+    """Whether the third column holds fractions, unlike the second, so that they cannot both be nodes."""
+    return _has_fractions(table, columns[2]) and not _has_fractions(table, columns[1])
 
 
 def _could_be_layers(table: Table, column: str) -> bool:
@@ -91,7 +117,7 @@ def _by_position(table: Table, layer: str | None, one_of_several: bool) -> dict[
         return {"layer": layer, "source": columns[0], "target": columns[1]}
     first, _, third, *_ = [*(table.data[column].nunique() for column in columns), 0]
     order: tuple[str, ...] = ("layer", "source", "target", "weight")
-    if len(columns) == 2 or (one_of_several and first > 1):
+    if len(columns) == 2 or (one_of_several and first > 1) or _are_weights(table, columns):
         order = ("source", "target", "weight")
     elif len(columns) == 5 and (table.data[columns[1]] == table.data[columns[3]]).mean() > 0.1:
         order = ("source", "layer", "target", "target layer", "weight")  # muxViz's extended form

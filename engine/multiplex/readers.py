@@ -11,7 +11,7 @@ import pandas as pd
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex.building import Draft
-from hopscope.engine.multiplex.columns import ROLES, TIME, edge_table, find_roles
+from hopscope.engine.multiplex.columns import ROLES, TIME, find_roles, read_edges
 from hopscope.engine.multiplex.mpx import read_mpx
 from hopscope.engine.multiplex.network import Multiplex, counted
 from hopscope.engine.reading import tables
@@ -35,7 +35,7 @@ def read(
     layers: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> Multiplex:
-    """A table of layer, source and target; a muxViz .edges file; a multinet .mpx; or an edge list per layer.
+    """A table of layer, source and target; a muxViz .edges; a multinet .mpx; or an edge list or matrix per layer.
 
     Files whose names end in "nodes" or "layers" give labels, coordinates, and nodes or layers without edges.
     Beside `x_multiplex.edges` they are found unasked. `columns` names the "layer", "source" or "target"
@@ -50,9 +50,10 @@ def read(
     companions = {_companion_kind(path): path for path in [*_beside(edges), *files] if path not in edges}
     companions |= {kind: Path(path) for kind, path in (("nodes", nodes), ("layers", layers)) if path}
     listed = {kind: _listing(path) for kind, path in companions.items()}
-    draft = _draft(
-        [edge_table(path) for path in edges], columns or {}, listed.get("nodes"), listed.get("layers")
-    )
+    sources, named = zip(*map(read_edges, edges), strict=True)
+    draft = _draft(list(sources), columns or {}, listed.get("nodes"), listed.get("layers"))
+    if "nodes" not in listed:
+        draft.nodes = [node for nodes_of_matrix in named for node in nodes_of_matrix]
     return replace(draft, numbered=()).built(bool(directed))  # labels from a file are always text
 
 
@@ -71,7 +72,7 @@ def from_pandas(
     >>> from_pandas(pd.DataFrame({"layer": "work", "source": ["Ada", "Bo"], "target": "Cy"}), nodes=["Di"])
     <Multiplex: 4 nodes, 1 layer, 2 edges>
     """
-    table = replace(Table.from_pandas(edges), has_header=not pd.api.types.is_integer_dtype(edges.columns))
+    table = Table.from_pandas(edges)
     listing = Table.from_pandas(nodes, "The table of nodes") if isinstance(nodes, pd.DataFrame) else None
     draft = _draft([table], columns or {}, listing, None, default_layer="links")
     if nodes is not None and listing is None:

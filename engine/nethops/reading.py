@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["from_networkx", "from_pandas", "from_source", "read"]
 
-SecondTable = str | Path | pd.DataFrame | Table
+SecondTable: TypeAlias = str | Path | pd.DataFrame | Table
 
 
 def read(

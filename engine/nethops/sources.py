@@ -14,6 +14,7 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.nethops import ucinet
 from hopscope.engine.reading import formats, networks, text
 from hopscope.engine.reading.labels import graph_labels
+from hopscope.engine.reading.layout import plain_name
 from hopscope.engine.reading.numbers import is_missing
 from hopscope.engine.reading.tables import Table
 
@@ -43,7 +44,7 @@ ROLES = {
     "node": ("node", "member", "vertex"),
 }
 # In these, a small number means a strong tie.
-_NOT_PROBABILITIES = ("p value", "pval", "q value", "padj", "fdr", "distance", "dist", "cost")
+_NOT_PROBABILITIES = ("pvalue", "pval", "qvalue", "padj", "fdr", "distance", "dist", "cost")
 KNOWN_NAMES = [name for names in ROLES.values() for name in names]
 
 
@@ -105,7 +106,8 @@ def from_table(table: Table) -> Source:
         if not {"source", "target"} & roles.keys() and len(table.columns) - len(roles) >= 2:
             roles["source"], roles["target"] = networks.end_columns(table, roles.values())
     if not {"probability", "perceiver", "frame"} & roles.keys():
-        spare = [column for column in table.columns if column not in roles.values()]
+        taken = {*roles.values(), networks.row_names(table)}
+        spare = [column for column in table.columns if column not in taken]
         spare = [column for column in spare if not table.has_header or _may_be_weights(table, column)]
         if len(spare) == 1:
             roles["probability"] = spare[0]
@@ -116,7 +118,7 @@ def from_table(table: Table) -> Source:
 
 def _may_be_weights(table: Table, column: str) -> bool:
     cells = table.data[column].iloc[:100].astype("str")
-    if column in (networks.row_names(table), table.find(*_NOT_PROBABILITIES)):
+    if plain_name(column) in _NOT_PROBABILITIES:
         return False
     return bool(cells[~is_missing(cells)].str.match("[.,]?[0-9]").any())
 

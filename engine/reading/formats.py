@@ -6,6 +6,7 @@ import io
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,8 @@ def _workbook(path: Path, find_layout: FindLayout) -> Iterator[Block]:
             book = CalamineWorkbook.from_filelike(file)
             sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
             # Notes and cover sheets are small; the data are on the fullest one.
-            cells = max(sheets, key=lambda sheet: sheet.height * sheet.width).to_python(skip_empty_area=False)
+            fullest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+            cells = fullest.to_python(skip_empty_area=False)
     except (CalamineError, ValueError) as error:
         raise InputError(
             f"{path.name} is not a workbook that can be read. Unzip it, or save it as CSV."
@@ -87,6 +89,8 @@ def _workbook(path: Path, find_layout: FindLayout) -> Iterator[Block]:
     margin = min((next(i for i, cell in enumerate(row) if cell) for row in rows if any(row)), default=0)
     rows = [row[margin:] for row in rows]
     layout = find_layout(rows[:_SAMPLE_ROWS])
+    if sum(sheet.height > 1 for sheet in sheets) > 1:
+        layout = replace(layout, sheet=fullest.name)
     skipped = layout.rows_before_data
     yield _from_rows(rows[skipped:], skipped + 1, layout, path), layout
 

@@ -28,6 +28,8 @@ class Layout:
     title_rows: int
     unit_rows: int = 0
     """Rows between the header and the data, which only describe the columns."""
+    sheet: str | None = None
+    """Which sheet was read, if a workbook has several that are filled."""
 
 
 def plain_name(name: str) -> str:

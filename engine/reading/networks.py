@@ -183,7 +183,7 @@ def as_matrix(table: Table) -> Matrix | None:
         square = values[:, pd.Index(columns).get_indexer(rows)]
         upper = np.triu(np.ones(square.shape, dtype=bool), 1)
         halves = square[upper], square.T[upper]
-        symmetric = np.array_equal(*map(np.nan_to_num, halves)) or any(
+        symmetric = np.array_equal(np.nan_to_num(halves[0]), np.nan_to_num(halves[1])) or any(
             np.isnan(half).all() for half in halves
         )
     row, column = np.nonzero(np.nan_to_num(values))

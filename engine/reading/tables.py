@@ -174,6 +174,8 @@ def _table(path: Path, data: pd.DataFrame, layout: Layout) -> Table:
         )
         if count
     ]
+    if layout.sheet:
+        notes.append(f'Read only "{layout.sheet}", the fullest sheet of {path.name}.')
     while _ends_in_footnote(data):
         notes.append(f"Left out row {data.index[-1]} of {path.name}, which is a footnote.")
         data = data.iloc[:-1]

@@ -1,17 +1,14 @@
 """`hopscope links`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hopscope.commands.terminal import progress_bar
+from hopscope.commands.terminal import pairs, progress_bar, put, say, writing
 from hopscope.engine.errors import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from hopscope.engine.multiplex import Multiplex
 
 app = typer.Typer(help="Predict missing links in a multiplex network.", no_args_is_help=True)
@@ -23,7 +20,7 @@ _METHODS = (
 Files = Annotated[
     list[Path],
     typer.Argument(
-        help="A table of layer, source and target; a muxViz .edges file; an .mpx file; or an edge list per layer."
+        help="A table of layer, source and target; an .edges or .mpx file; or an edge list or matrix per layer."
     ),
 ]
 Directed = Annotated[
@@ -52,6 +49,7 @@ Out = Annotated[Path | None, typer.Option(help="Write a CSV file instead of prin
 
 
 @app.command()
+@writing
 def predict(
     files: Files,
     top: Top = 100,
@@ -74,10 +72,11 @@ def predict(
             net, method, seed, missing_share=missing_share, progress=progress, **_settings(settings)
         )
         found = model.top(top, layer=layer, node=node, reasons=True, progress=progress)
-    _put(found, out)
+    put(found, out)
 
 
 @app.command()
+@writing
 def evaluate(
     files: Files,
     methods: Annotated[
@@ -132,10 +131,11 @@ def evaluate(
         else:
             found = multiplex.evaluate(net, names, shares, **options)
     summary = found.summary if out else found.summary.filter(regex="(?<!_sd)$")
-    _put(found.runs if each_run else summary, out)
+    put(found.runs if each_run else summary, out)
 
 
 @app.command()
+@writing
 def reliability(
     files: Files,
     method: Method = "stack",
@@ -154,24 +154,23 @@ def reliability(
         check = multiplex.reliability(
             net, method, seed, missing_share=missing_share, progress=progress, **_settings(settings)
         )
-    print(
-        f"With {check.hidden:,} links hidden, {check.right} of the first {check.guesses} guesses were right.",
-        file=sys.stderr,
-    )
-    _put(check.bands, out)
+    say(f"With {check.hidden:,} links hidden, {check.right} of the first {check.guesses} guesses were right.")
+    put(check.bands, out)
 
 
 @app.command()
+@writing
 def describe(files: Files, directed: Directed = None, columns: Columns = None, out: Out = None) -> None:
     """Show how the files are read, with each layer's statistics."""
     from hopscope.engine import multiplex
 
     net = _open(files, directed, columns)
     multiplex.methods.check_size(net)
-    _put(multiplex.layer_statistics(net), out)
+    put(multiplex.layer_statistics(net), out)
 
 
 @app.command()
+@writing
 def forecast(
     files: Files,
     top: Top = 100,
@@ -191,10 +190,11 @@ def forecast(
         found = multiplex.forecast(net, seed, progress=progress).top(
             top, node=node, reasons=True, progress=progress
         )
-    _put(found.drop(columns="layer"), out)
+    put(found.drop(columns="layer"), out)
 
 
 @app.command()
+@writing
 def backtest(
     files: Files,
     slices: Annotated[int, typer.Option(help="How many of the last slices to forecast.")] = 5,
@@ -211,13 +211,13 @@ def backtest(
     net = _open_slices(files, directed, columns, period, day_first)
     with progress_bar() as progress:
         runs = multiplex.backtest(net, slices, seed, progress=progress)
-    _put(runs, out)
+    put(runs, out)
 
 
 def _open(files: list[Path], directed: bool | None, columns: list[str] | None) -> "Multiplex":
     from hopscope.engine import multiplex
 
-    return _announced(multiplex.read(files, directed, columns=_pairs(columns, "--column layer=airline")))
+    return _announced(multiplex.read(files, directed, columns=dict(pairs(columns, "--column layer=airline"))))
 
 
 def _open_slices(
@@ -229,40 +229,18 @@ def _open_slices(
 ) -> "Multiplex":
     from hopscope.engine import multiplex
 
-    net = multiplex.read(files, directed, columns=_pairs(columns, "--column layer=sent"))
+    net = multiplex.read(files, directed, columns=dict(pairs(columns, "--column layer=sent")))
     net = _announced(multiplex.in_time_order(net, period, day_first=day_first))
-    print(f"The slices run from {net.layers[0]} to {net.layers[-1]}.", file=sys.stderr)
+    say(f"The slices run from {net.layers[0]} to {net.layers[-1]}.")
     return net
 
 
 def _announced(net: "Multiplex") -> "Multiplex":
-    print(f"{net.summary}.", *net.notes, file=sys.stderr)
+    say(" ".join([f"{net.summary}.", *net.notes]))
     return net
-
-
-def _pairs(options: list[str] | None, example: str) -> dict[str, str]:
-    if odd := [option for option in options or [] if "=" not in option]:
-        raise InputError(f'"{odd[0]}" needs an equals sign, as in {example}.')
-    return dict(option.split("=", 1) for option in options or [])
 
 
 def _settings(options: list[str] | None) -> dict[str, Any]:
     from hopscope.engine.multiplex.settings import parsed
 
-    return parsed(_pairs(options, "--set dimensions=64"))
-
-
-def _put(rows: "pd.DataFrame", out: Path | None) -> None:
-    from hopscope.engine.reading.spreadsheet import to_csv
-
-    if out:
-        out.write_bytes(to_csv(rows))
-    elif rows.empty:
-        print("There are none.")
-    else:
-        text = {
-            name: f"{{:{cells.str.len().max()}}}".format
-            for name, cells in rows.items()
-            if cells.dtype == "str"
-        }
-        print(rows.to_string(index=False, float_format="{:.4f}".format, formatters=text, justify="left"))
+    return parsed(dict(pairs(options, "--set dimensions=64")))

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from hopscope import cli
-from hopscope.engine import nethops, opinion, subsets
+from hopscope.engine import multiplex, nethops, opinion, subsets
 from hopscope.engine.errors import InputError
 from hopscope.engine.reading import tables, text
 from hopscope.engine.reading.numbers import parse_numbers
@@ -79,6 +79,26 @@ def test_a_network_is_the_same_however_it_was_saved(write, form):
     graph, network = nethops.read(write(SAVED_AS[form])), opinion.read_network(write(SAVED_AS[form]))
     assert edges_of(graph) == ties_of(network) == EDGES
     assert list(graph.nodes) == list(network.nodes) == ["1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize("form", [form for form in SAVED_AS if not form.startswith(("a date", "a pair"))])
+def test_without_a_layer_column_there_is_one_layer(write, form):
+    found = multiplex.read(write(SAVED_AS[form])).to_pandas()
+    assert found.to_numpy().tolist() == [["ties", *edge] for edge in EDGES]
+
+
+def test_a_matrix_for_each_layer_keeps_nodes_with_no_edges(write):
+    lunch = write(",a,b,c,d\na,0,1,0,0\nb,1,0,0,0\nc,0,0,0,0\nd,0,0,0,0\n", "lunch.csv")
+    net = multiplex.read([lunch, write("from,to\nb,c\n", "work.csv")])
+    assert net.to_pandas().to_numpy().tolist() == [["lunch", "a", "b"], ["work", "b", "c"]]
+    assert net.nodes == ("a", "b", "c", "d")
+
+
+def test_layers_in_an_index_and_float_nodes_are_kept():
+    frame = pd.DataFrame({"layer": ["x", "y"], "source": [1, 2], "target": [2, 3]})
+    assert multiplex.from_pandas(frame.set_index("layer")).to_pandas().equals(frame)
+    net = multiplex.from_networkx({"x": nx.Graph([(1.0, 2.0)]), "y": nx.Graph([(2.0, 3.0)])})
+    assert net.has(net.locate(frame)).all()
 
 
 def test_the_numbers_that_pandas_puts_over_columns_are_no_edge(write):
@@ -213,11 +233,19 @@ def test_long_cells_and_many_columns_are_refused(write, monkeypatch):
         tables.read(write("a,b\n" + "x" * 2000 + ",1\n"))
 
 
+def test_a_workbook_of_several_sheets_says_which_was_read(tmp_path):
+    with pd.ExcelWriter(tmp_path / "ties.xlsx") as book:
+        FRAME.head(2).to_excel(book, sheet_name="lunch")
+        FRAME.to_excel(book, sheet_name="work")
+    graph = nethops.read(tmp_path / "ties.xlsx")
+    assert (edges_of(graph), graph.notes) == (EDGES, ('Read only "work", the fullest sheet of ties.xlsx.',))
+
+
 def test_gaps_among_numbers():
     np.testing.assert_array_equal(parse_numbers(pd.Series(["1.5", "NA", "", "NULL"])), [1.5, *[np.nan] * 3])
 
 
-@pytest.mark.parametrize("command", ["hops", "subsets describe", "opinions simulate"])
+@pytest.mark.parametrize("command", ["hops", "subsets describe", "opinions simulate", "links describe"])
 @pytest.mark.parametrize(
     ("out", "message"), [("ties.csv", "is an input"), ("no/x.csv", "no folder"), ("x.xlsx", r"\.csv")]
 )
