@@ -24,16 +24,24 @@ MEASURE = f"""() => new Promise((done) => {{
 
 def main():
     hops = nethops.animate(nethops.DATASETS["collins"].load().component())
-    print("| Drawing | Within 20 ms of their time | Median lateness, ms | 95th percentile, ms |\n|---|---|---|---|")
+    print(
+        "| Drawing | Within 20 ms of their time | Median lateness, ms | 95th percentile, ms |\n|---|---|---|---|"
+    )
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_viewport_size({"width": 1366, "height": 768})
-        for name, settings in {"Default": {}, "With hulls": {"hulls": True}, "Matrix": {"view": "matrix"}}.items():
+        for name, settings in {
+            "Default": {},
+            "With hulls": {"hulls": True},
+            "Matrix": {"view": "matrix"},
+        }.items():
             hops.save(path := Path(folder) / "player.html", seconds=0.1, playing=False, **settings)
             page.goto(path.as_uri())
             page.wait_for_timeout(1000)
             late = np.abs(page.evaluate(MEASURE))
-            print(f"| {name} | {(late <= 20).mean():.1%} | {np.median(late):.1f} | {np.quantile(late, 0.95):.1f} |")
+            print(
+                f"| {name} | {(late <= 20).mean():.1%} | {np.median(late):.1f} | {np.quantile(late, 0.95):.1f} |"
+            )
 
 
 if __name__ == "__main__":

@@ -62,7 +62,15 @@ def files(key: str, label: str, *, several: bool = False, help: str | None = Non
 
     stored = [uploads.readable(identifier, visitor) for identifier in st.session_state.get(state_key, [])]
     if visitor.has_all_pages:
-        st.file_uploader(label, accept_multiple_files=several, help=help, key=box_key, on_change=store)
+        most = None if visitor.is_researcher else uploads.MOST_GUEST_MB
+        st.file_uploader(
+            label,
+            accept_multiple_files=several,
+            help=help,
+            key=box_key,
+            on_change=store,
+            max_upload_size=most,
+        )
     for upload in filter(None, stored):
         st.button(
             plain(upload.name),

@@ -28,6 +28,7 @@ __all__ = [
 ]
 
 FORMAT = 1
+MOST_GUEST_MB = 200  # Streamlit holds an upload in memory as it arrives
 _ID = re.compile(r"upload-[0-9a-f]{32}")
 
 

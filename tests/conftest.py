@@ -172,7 +172,10 @@ class App:
         return self
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(400)  # a scroll would close the list
+        box.click()
         self.page.keyboard.type(option)
         self.page.get_by_role("option", name=option).first.click()
         return self.settle()

@@ -62,6 +62,6 @@ def test_answers_open_in_subsets_stay_private_and_go_with_an_erasure(start_serve
     app.page.keyboard.press("Escape")
     app.click("User studies", "link").click("Participants", "radio")
     app.page.get_by_text("Exclude, erase or resume").click()
-    app.choose("Participant", "1 (").click("Erase…").click("Erase for good")
+    app.settle().choose("Participant", "12").click("Erase…").click("Erase for good")
     assert not list((home / "uploads").rglob("*-answers.csv"))
     expect(app.click("Subsets", "link").page.get_by_text("has been deleted")).to_be_visible()
