@@ -14,7 +14,7 @@ __all__ = ["ROLES", "TIME", "edge_table", "find_roles", "read_edges"]
 ROLES = ("layer", "source", "target")
 LAYER = ("layer", "layer id", "relation", "relationship", "edge type", "type", "kind", "network")
 TIME = ("time", "date", "timestamp", "datetime", "slice", "period", "wave", "year", "month", "week", "day")
-WEIGHT = ("weight", "value", "strength", "count", "probability", "w")
+WEIGHT = ("weight", "value", "strength", "count", "probability", "prob", "p", "w")
 _KNOWN = (*LAYER, *TIME, *SOURCE, *TARGET, *WEIGHT)
 
 

@@ -60,12 +60,13 @@ class Shape:
                     f"Neither the header of {table.name} nor its first columns name any of the network's nodes, "
                     f"which are {listing(network.labels, 4)}."
                 )
-            if across == fits[node]:
+            starts_with_time = table.find(*_TIME) == table.columns[0]
+            if across == fits[node] and not starts_with_time:
                 raise InputError(
                     f"Both the rows and the columns of {table.name} could be the nodes. "
                     'Call its first column "time" or "node".'
                 )
-            kind = "times" if across > fits[node] else None
+            kind = "times" if across >= fits[node] else None
         if kind == "times":
             ends = pd.Index([*table.columns[:3], table.columns[-1]]).unique()  # Parquet puts an index last
             others = replace(table, data=table.data[ends[~loosely(ends).isin(known)]])

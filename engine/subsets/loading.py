@@ -61,7 +61,9 @@ def from_pandas(
     """A table from a DataFrame. An index with a name, or of dates, counts as a column. See `read`."""
     if isinstance(frame, pd.DataFrame) and isinstance(frame.index, pd.DatetimeIndex) and not frame.index.name:
         frame = frame.reset_index()
-    frame = tables.Table.from_pandas(frame, name).data
+    data = tables.Table.from_pandas(frame, name).data
+    index_became_columns = len(data.columns) > len(frame.columns)
+    frame = data.reset_index(drop=True) if index_became_columns else data.set_axis(frame.index)
     length, columns, _ = _collect(name, [tables.Table(name, frame)], day_first)
     source = Source(name, length, columns, lambda progress: [frame], private=private)
     return Table(source, roles, _regions(regions), region_column)

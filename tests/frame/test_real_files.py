@@ -202,6 +202,17 @@ def test_row_numbers_beside_states_are_neither_nodes_nor_times(write):
         assert (history.states.tolist(), history.times) == (states.to_numpy().tolist(), ["2001", "2002"])
 
 
+def test_a_first_column_called_time_settles_a_tiny_table(write):
+    history = opinion.read(
+        write("from,to\n1,2\n"), write("time,1,2,3,4\n1,1,0,0,0\n2,1,1,0,0\n", "states.csv")
+    )
+    assert history.states.tolist() == [[1, 0, 0, 0], [1, 1, 0, 0]]
+
+
+def test_an_edge_of_probability_zero_is_no_link(write):
+    assert len(multiplex.read(write("layer,source,target,p\nx,a,b,0.5\nx,b,c,0\n")).edges) == 1
+
+
 def test_unclear_dates_of_states_get_advice_that_can_be_followed(write):
     with pytest.raises(InputError, match="Write the times year first"):
         opinion.read(
