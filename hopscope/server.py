@@ -1,5 +1,6 @@
 """Starting the web server, with safe settings."""
 
+import gc
 import logging
 import os
 import socket
@@ -28,7 +29,7 @@ from hopscope.study import studies
 
 __all__ = ["run"]
 
-_QUIET_SECONDS = 30
+_QUIET_SECONDS, _COLLECTION_SECONDS = 30, 60
 SETTINGS: dict[str, Any] = {
     "browser.gatherUsageStats": False,
     "client.allowedOrigins": [],
@@ -66,6 +67,7 @@ def run(*, port: int, share: bool, public_url: str | None, open_browser: bool) -
     @asynccontextmanager
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         threading.Thread(target=_prepare, daemon=True).start()
+        threading.Thread(target=_collect_garbage, daemon=True).start()
         if open_browser:
             threading.Timer(0.5, webbrowser.open, [local_url + login]).start()
         yield
@@ -104,6 +106,13 @@ def _prepare() -> None:
             time.sleep(1)
 
     app.warm_up(wait_for_quiet)
+
+
+def _collect_garbage() -> None:
+    """A session that has ended holds its results in cycles, which Python seldom looks for in a large heap."""
+    while True:
+        time.sleep(_COLLECTION_SECONDS)
+        gc.collect()
 
 
 class _Gate:
