@@ -1,6 +1,5 @@
 """The report's charts."""
 
-import html
 import math
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from hopscope.engine.render import theme
+from hopscope.engine.render.theme import chart_text
 
 __all__ = ["dots", "pooled"]
 
@@ -60,7 +60,7 @@ def dots(
         ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "range": [len(labels) - 0.5, -0.5]}
         figure.update_yaxes(**ticks, title_standoff=12, zeroline=False, row=panel)
         zero = {"rangemode": "tozero", "zeroline": True, "zerolinecolor": theme.NEUTRAL, "showgrid": True}
-        figure.update_xaxes(**zero, title={"text": f"{x}{html.escape(str(title))}", "standoff": 4}, row=panel)
+        figure.update_xaxes(**zero, title={"text": f"{x}{chart_text(title)}", "standoff": 4}, row=panel)
     return figure
 
 
@@ -103,7 +103,7 @@ def _colour(index: int) -> str:
 def _joined(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:
     """Plotly reads HTML in its labels, so names are escaped."""
     cells = table[list(columns)].astype(str).to_numpy()
-    return [html.escape(" · ".join(row), quote=False) for row in cells]
+    return [chart_text(" · ".join(row)) for row in cells]
 
 
 def _varying(table: pd.DataFrame, columns: Sequence[str]) -> list[str]:

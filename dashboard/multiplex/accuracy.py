@@ -1,7 +1,5 @@
 """How far the chosen method can be trusted on this network: on hidden edges, or on past slices of time."""
 
-from html import escape
-
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -13,6 +11,7 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex import MEASURES, Reliability, evaluation, temporal
 from hopscope.engine.progress import Progress
 from hopscope.engine.render import theme
+from hopscope.engine.render.theme import chart_text
 
 __all__ = ["EXPLANATIONS", "backtest", "checked", "one_line", "reliability"]
 
@@ -159,7 +158,7 @@ def backtest(choice: Choice) -> None:
     figure = go.Figure()
     for method, colour in ((temporal.FORECAST, theme.ACCENT), (temporal.LAST_AGAIN, theme.NEUTRAL)):
         rows = runs[runs["method"] == method]
-        slices = [escape(name, quote=False) for name in rows["slice"]]
+        slices = [chart_text(name) for name in rows["slice"]]
         figure.add_scatter(
             x=slices, y=rows[measure], name=method, mode="lines+markers", line={"color": colour}
         )

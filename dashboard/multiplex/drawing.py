@@ -1,7 +1,6 @@
 """A layer's observed edges and predicted links, on a layout or a map that all the layers share."""
 
 from dataclasses import dataclass
-from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
@@ -10,6 +9,7 @@ from hopscope.engine import cache
 from hopscope.engine.graphs.layout import stress_layout
 from hopscope.engine.multiplex import Multiplex
 from hopscope.engine.render import theme
+from hopscope.engine.render.theme import chart_text
 
 __all__ = ["Canvas", "canvas", "layer_figure"]
 
@@ -79,7 +79,7 @@ def layer_figure(
     nodes, arrow = np.flatnonzero(placed), "→" if net.directed else "–"
     active = net.degrees[layer, nodes] > 0
     size = 7 if len(nodes) <= _MOST_NAMED else 4
-    labels = [escape(name, quote=False) for name in names[nodes]]
+    labels = [chart_text(name) for name in names[nodes]]
     named = height > 400 and len(nodes) <= _MOST_NAMED
     figure.add_scatter(
         x=xy[nodes, 0],
@@ -105,7 +105,7 @@ def layer_figure(
         mode="markers",
         hoverinfo="text",
         text=[
-            escape(f"{source} {arrow} {target}: {chance:.0%}", quote=False)
+            chart_text(f"{source} {arrow} {target}: {chance:.0%}")
             for (source, target), chance in zip(names[predicted], chances, strict=True)
         ],
         marker={

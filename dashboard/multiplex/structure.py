@@ -1,7 +1,6 @@
 """The layers' statistics and overlap, and MELL's embedding beside them."""
 
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from hopscope.engine.multiplex import Multiplex
 from hopscope.engine.progress import Progress
 from hopscope.engine.reading.spreadsheet import to_csv
 from hopscope.engine.render import theme
+from hopscope.engine.render.theme import chart_text
 
 __all__ = ["embedding", "layers"]
 
@@ -74,8 +74,8 @@ def embedding(choice: Choice) -> None:
         figure.add_scatter(
             x=shown["x"][chosen],
             y=shown["y"][chosen],
-            name=escape(name, quote=False),
-            text=[escape(node, quote=False) for node in shown["node"][chosen]],
+            name=chart_text(name),
+            text=[chart_text(node) for node in shown["node"][chosen]],
             mode="markers+text" if len(shown) <= _MOST_NAMED else "markers",
             textposition="top center",
             textfont={"size": 10},
@@ -112,7 +112,7 @@ def embedding(choice: Choice) -> None:
 
 
 def _heatmap(net: Multiplex, values: np.ndarray, title: str, lowest: int) -> go.Figure:
-    names = [escape(name, quote=False) for name in net.layers]
+    names = [chart_text(name) for name in net.layers]
     values = np.where(np.eye(len(names), dtype=bool), np.nan, values)
     figure = go.Figure(
         go.Heatmap(

@@ -1,7 +1,6 @@
 """The page's charts."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import plotly.graph_objects as go
 from hopscope.engine.opinion import Forecast, History
 from hopscope.engine.opinion.pictures import COLOURS, Drawing
 from hopscope.engine.render import theme
+from hopscope.engine.render.theme import chart_text
 
 __all__ = ["curves", "holders", "lines", "matrix", "network", "spread", "strips", "timeline", "titled"]
 
@@ -25,7 +25,7 @@ _MOST_RINGS = 80
 
 
 def _text(values: Sequence[Any]) -> list[str]:
-    return [escape(str(value), quote=False) for value in values]
+    return [chart_text(value) for value in values]
 
 
 def _over_time(figure: go.Figure, times: Sequence[Any], y: str, height: int = 320) -> go.Figure:

@@ -26,7 +26,7 @@ def show(hops: Hops, name: str, appearance: dict[str, Any], settings: PlayerSett
     stem = "-".join(
         "".join(c if c.isalnum() else " " for c in name.rsplit(".", 1)[0].replace("'", "")).split()
     ).lower()
-    presets = settings.model_dump() | {
+    presets: dict[str, Any] = settings.model_dump() | {
         "first_frame": settings.first_frame % len(hops),
         "playing": True,
     }

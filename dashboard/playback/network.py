@@ -76,13 +76,16 @@ def _reading_options(source: sources.Source, path: Path) -> tuple[sources.Source
         st.session_state["playback.directed"] = "auto"
     st.session_state["playback:file"] = path
     directed = st.selectbox(
-        "Direction", list(_DIRECTIONS), format_func=_DIRECTIONS.get, **kept("playback.directed")
+        "Direction", list(_DIRECTIONS), format_func=_DIRECTIONS.__getitem__, **kept("playback.directed")
     )
     rules = {"none": "Probabilities"} | {
         key: f"Weights: p = {formula}" for key, formula in weights.RULES.items()
     }
-    rule = st.selectbox("The values are", list(rules), format_func=rules.get, **kept(f"{own}.rule"))
-    options = {"directed": None if directed == "auto" else directed, "rule": None if rule == "none" else rule}
+    rule = st.selectbox("The values are", list(rules), format_func=rules.__getitem__, **kept(f"{own}.rule"))
+    options: dict[str, Any] = {
+        "directed": None if directed == "auto" else directed,
+        "rule": None if rule == "none" else rule,
+    }
     if rule == "trials":
         options["trials"] = st.number_input("Trials", min_value=1, value=None, **kept(f"{own}.rule_trials"))
     if rule == "exponential":
@@ -111,7 +114,11 @@ def choose_part(graph: nethops.ProbabilisticGraph) -> nethops.ProbabilisticGraph
         if len(graph.layer_names) > 1:
             layers = st.multiselect("Layers", graph.layer_names, placeholder="All", **kept("playback.layers"))
         part = st.radio(
-            "Play", list(_PARTS), format_func=_PARTS.get, horizontal=too_large, **kept("playback.part")
+            "Play",
+            list(_PARTS),
+            format_func=_PARTS.__getitem__,
+            horizontal=too_large,
+            **kept("playback.part"),
         )
         if part == "component":
             size = st.number_input("Which, from the largest", min_value=1, **kept("playback.component"))

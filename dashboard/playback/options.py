@@ -57,7 +57,7 @@ def drawing(graph: ProbabilisticGraph) -> dict[str, Any]:
             options["dependence"] = st.selectbox(
                 "Draw edges",
                 models,
-                format_func=_DEPENDENCE.get,
+                format_func=_DEPENDENCE.__getitem__,
                 help="Each edge keeps its probability. What changes is which edges come together.",
                 **kept("playback.dependence"),
             )
@@ -66,7 +66,7 @@ def drawing(graph: ProbabilisticGraph) -> dict[str, Any]:
                 "Strength of reciprocity", 0.0, 1.0, 1.0, 0.05, **kept("playback.reciprocity")
             )
         options["colours"] = st.selectbox(
-            "Match colours", list(_COLOURS), format_func=_COLOURS.get, **kept("playback.matching")
+            "Match colours", list(_COLOURS), format_func=_COLOURS.__getitem__, **kept("playback.matching")
         )
     if graph.sides is not None:
         # A small tree is bipartite by accident, and is better seen as a tree.

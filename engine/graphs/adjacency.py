@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-__all__ = ["as_edges", "components", "compressed", "neighbour_lists", "renumber", "selected"]
+__all__ = ["as_edges", "components", "neighbour_lists", "renumber", "selected"]
 
 
 def as_edges(edges: np.ndarray) -> np.ndarray:
@@ -11,13 +11,9 @@ def as_edges(edges: np.ndarray) -> np.ndarray:
     return np.require(np.reshape(edges, (-1, 2)), np.int32, ["C", "W"])
 
 
-def compressed(n: int, edges: np.ndarray, *, symmetric: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Node i's neighbours are `neighbours[starts[i]:starts[i + 1]]`. `symmetric` lists each edge both ways."""
-    return neighbour_lists(n, as_edges(edges), symmetric)
-
-
 @njit(cache=True, nogil=True)
 def neighbour_lists(n: int, edges: np.ndarray, symmetric: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Node i's are `neighbours[starts[i]:starts[i + 1]]`. `symmetric` lists each edge both ways."""
     starts = np.zeros(n + 2, np.int32)
     for e in range(len(edges)):
         starts[edges[e, 0] + 2] += 1

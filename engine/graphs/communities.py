@@ -72,7 +72,7 @@ def _best(n: int, all_edges: np.ndarray, weights: np.ndarray, directed: bool, se
                 number[all_edges[e, end]] = active
                 active += 1
             edges[e, end] = number[all_edges[e, end]]
-    starts, neighbours = neighbour_lists(active, edges, np.bool_(True))
+    starts, neighbours = neighbour_lists(active, edges, True)
     strength, listed, filled = np.zeros((active, 2)), np.empty(len(neighbours)), starts.copy()
     for e in range(len(edges)):
         for end in range(2):

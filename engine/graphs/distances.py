@@ -44,5 +44,5 @@ def search_block(
             frontier[size], carried[size] = node, new
             size += new != 0
             while new:
-                out[node, np.uint64(trailing_zeros(new))] = value
+                out[node, np.uint64(trailing_zeros(new))] = value  # type: ignore[call-arg]
                 new &= new - np.uint64(1)

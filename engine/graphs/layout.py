@@ -107,7 +107,7 @@ def _frame_lists(n: int, edges: np.ndarray, present: np.ndarray) -> Lists:
     neighbours = np.empty(2 * np.count_nonzero(present), np.int32)
     offsets = np.zeros(len(present) + 1, np.int64)
     for frame in range(len(present)):
-        own_starts, own = neighbour_lists(n, selected(edges, present[frame]), np.bool_(True))
+        own_starts, own = neighbour_lists(n, selected(edges, present[frame]), True)
         for node in range(n + 1):
             starts[frame, node] = own_starts[node]
         for k in range(len(own)):

@@ -18,7 +18,7 @@ def louvain(
     starts: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, strength: np.ndarray, key: int
 ) -> np.ndarray:
     """Merge level by level, then move single nodes again on the way back down."""
-    levels = []
+    levels = []  # type: ignore[var-annotated]
     while True:
         labels = np.arange(len(strength)).astype(np.int32)
         _move_nodes(starts, neighbours, weights, strength, labels, mix(key, len(levels)))

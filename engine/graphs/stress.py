@@ -54,7 +54,7 @@ def majorise(
             for j in range(width):
                 dx, dy, near = xi - x[j], yi - y[j], closeness[i, j]
                 squared = dx * dx + dy * dy + np.float32(1e-12)
-                rough = _rough_inverse_root(squared)
+                rough = _rough_inverse_root(squared)  # type: ignore[call-arg, var-annotated]
                 # One tuned Newton step brings it within 0.07%.
                 inverse = rough * (np.float32(1.68191409) - np.float32(0.703952253) * squared * rough * rough)
                 gap = inverse - near
@@ -66,7 +66,7 @@ def majorise(
                 strain += error if near > 0 else np.float32(0)
             x[i] += steps[i] * push_x
             y[i] += steps[i] * push_y
-            stress += strain
+            stress += float(strain)
         if abs(previous - stress) <= tolerance * stress + 1e-6 * n:
             break
         previous = stress

@@ -89,7 +89,8 @@ def by_consensus(communities: np.ndarray, agreed: np.ndarray) -> np.ndarray:
     colours = np.empty_like(communities)
     for frame, labels in enumerate(communities):
         row_of, overlap = _overlap(labels, agreed, count)
-        _paint(row_of, overlap, *linear_sum_assignment(overlap, maximize=True), colours[frame])
+        rows, columns = linear_sum_assignment(overlap, maximize=True)
+        _paint(row_of, overlap, rows, columns, colours[frame])
     return colours
 
 

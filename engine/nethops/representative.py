@@ -78,7 +78,9 @@ def check(hops: Hops, name: str, *nodes: object, progress: Progress = silent) ->
     random = np.random.default_rng(0)
     # How often there is no value at all, as when there is no path, is checked on its own.
     lacking = _distance(np.isfinite(own) * 1.0, np.isfinite(more) * 1.0, False, random)
-    emd, expected = _distance(*finite, name == "colour", random) if all(map(len, finite)) else (0.0, 0.0)
+    emd, expected = (
+        _distance(finite[0], finite[1], name == "colour", random) if all(map(len, finite)) else (0.0, 0.0)
+    )
     return Check(own, more, emd, expected, emd <= expected + 1e-12 and lacking[0] <= lacking[1] + 1e-12)
 
 

@@ -118,7 +118,7 @@ def _path_length(
         starts, neighbours = neighbour_lists(n, selected(edges, present[frame]), not directed)
         hops = np.full((n, 1), np.inf, np.float32)
         hops[tail, 0] = 0
-        search_block(starts, neighbours, tail, np.int64(1), levels, hops)
+        search_block(starts, neighbours, tail, 1, levels, hops)
         lengths[frame] = hops[head, 0]
     return lengths
 
@@ -128,14 +128,14 @@ def _clustering(n: int, edges: np.ndarray, present: np.ndarray) -> np.ndarray:
     """Fagiolo's (2007) coefficient, which for an undirected graph is the usual one."""
     means, ties = np.zeros(len(present)), np.zeros(n, np.uint8)
     for frame in range(len(present)):
-        starts, neighbours = neighbour_lists(n, selected(edges, present[frame]), np.bool_(True))
+        starts, neighbours = neighbour_lists(n, selected(edges, present[frame]), True)
         for node in range(n):
             own = neighbours[starts[node] : starts[node + 1]]
             for other in own:
                 ties[other] += 1
             closed, possible = 0, len(own) ** 2
             for other in own:
-                possible -= ties[other]
+                possible -= int(ties[other])
                 for position in range(np.uint32(starts[other]), np.uint32(starts[other + 1])):
                     closed += ties[np.uint32(neighbours[position])]
             for other in own:

@@ -1,5 +1,6 @@
 """One look for the player and every chart, in light and dark."""
 
+import html
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ __all__ = [
     "PALETTE",
     "PALETTE_NAMES",
     "SEQUENTIAL",
+    "chart_text",
     "colour_name",
     "styled",
 ]
@@ -53,6 +55,11 @@ ACCENT, HIGHLIGHT, NEUTRAL = "#2B7BD0", "#E5342B", "#8A94A3"
 LAYER_PALETTE = (*PALETTE[4:], *PALETTE[:4])
 LIGHT = {"background": "#FFFFFF", "panel": "#F3F5F8", "text": "#1B2330", "border": "#DCE1E8"}
 DARK = {"background": "#10151C", "panel": "#1A212B", "text": "#E6EAF0", "border": "#2D3746"}
+
+
+def chart_text(text: object) -> str:
+    """Users' text in a form that Plotly shows as it is, and does not read as HTML, TeX or a template."""
+    return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
 def colour_name(index: int) -> str:

@@ -1,6 +1,5 @@
 """The projection as a Plotly figure, and the colours that it shares with the tree."""
 
-import html
 import math
 from typing import Any
 
@@ -9,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from hopscope.engine.render.theme import NEUTRAL, PALETTE, SEQUENTIAL, styled
+from hopscope.engine.render.theme import NEUTRAL, PALETTE, SEQUENTIAL, chart_text, styled
 from hopscope.engine.subsets.projection import Projection
 from hopscope.engine.subsets.slicing import Slicing
 from hopscope.engine.subsets.table import Table
@@ -160,7 +159,7 @@ def short_text(text: str, length: int) -> str:
     """Users' text, shortened, in a form that Plotly shows as it is."""
     text = " ".join(text.split())
     text = text if len(text) <= length else text[: length - 1] + "…"
-    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+    return chart_text(text)
 
 
 def faded(colour: str, opacity: float) -> str:

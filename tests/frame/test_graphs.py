@@ -7,7 +7,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist
 from scipy.stats import wasserstein_distance
 
-from hopscope.engine.graphs.adjacency import compressed
+from hopscope.engine.graphs.adjacency import as_edges, neighbour_lists
 from hopscope.engine.graphs.communities import partition
 from hopscope.engine.graphs.distances import search_block
 from hopscope.engine.graphs.layout import anchored_layouts, stress_layout
@@ -23,7 +23,7 @@ def modularity(graph, labels):
 )
 def test_hop_counts_agree_with_networkx(graph):
     n = len(graph)
-    lists = compressed(n, np.array(graph.edges), symmetric=not graph.is_directed())
+    lists = neighbour_lists(n, as_edges(np.array(graph.edges)), not graph.is_directed())
     hops = np.where(np.eye(n), 0, np.inf).astype(np.float32)
     for first in range(0, n, 64):
         search_block(*lists, first, min(64, n - first), np.arange(n + 1, dtype=np.float32), hops[:, first:])
