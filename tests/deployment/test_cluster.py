@@ -1,8 +1,5 @@
 """Distance matrices on a Dask cluster."""
 
-import sys
-from types import ModuleType
-
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -16,8 +13,6 @@ def test_a_distance_matrix_is_the_same_on_a_cluster(monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setenv("HOPSCOPE_CACHE_MB", "0")
     monkeypatch.setattr(comparing, "_SECONDS_PER_TASK", 0)  # a task for each pair
-    # AppTest leaves its script as the main module, which each new worker would run.
-    monkeypatch.setitem(sys.modules, "__main__", ModuleType("__main__"))
     graph = nx.karate_club_graph()
     states = pd.DataFrame(np.random.default_rng(0).integers(-1, 2, (6, len(graph))), columns=list(graph))
     options = {

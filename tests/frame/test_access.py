@@ -1,6 +1,8 @@
 import re
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
@@ -20,6 +22,18 @@ def test_sign_in_trades_the_token_for_a_cookie_that_scripts_cannot_read(server):
         altered = {"Cookie": f"{name}=X{client.cookies[name][1:]}"}
     with server.client() as stranger:
         assert stranger.get("/_stcore/metrics", headers=altered).status_code == 403
+
+
+def test_a_guests_upload_is_refused_by_its_size_before_it_arrives(server, monkeypatch):
+    monkeypatch.setenv("HOPSCOPE_HOME", str(server.home))
+    with server.client(f"/login?token={links.create('A guest').token}") as guest:
+        headers = {
+            "Content-Length": str(300 * 2**20),
+            "Cookie": "{}={}".format(*next(iter(guest.cookies.items()))),
+        }
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
+        connection.request("PUT", "/_stcore/upload_file/session/file", headers=headers)
+        assert connection.getresponse().status == 413
 
 
 @pytest.mark.browser
