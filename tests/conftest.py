@@ -14,6 +14,8 @@ import httpx
 import pytest
 import sqlalchemy as sa
 from hypothesis import settings
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from playwright.sync_api import expect, sync_playwright
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -128,8 +130,6 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import expect, sync_playwright
-
     chromium = os.environ.get("HOPSCOPE_CHROMIUM") or shutil.which("chromium")
     if not chromium:
         pytest.skip("Put chromium on PATH, or name it in HOPSCOPE_CHROMIUM.")
@@ -168,7 +168,7 @@ class App:
 
     def open(self, url):
         self.page.goto(url)
-        self.page.locator("h1").wait_for()
+        self.page.locator("h1").first.wait_for()
         return self.settle()
 
     def settle(self):
@@ -179,11 +179,18 @@ class App:
 
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label).first
-        box.scroll_into_view_if_needed()
-        self.page.wait_for_timeout(400)  # a scroll would close the list
-        box.click()
-        self.page.keyboard.type(option)
-        self.page.get_by_role("option", name=option).first.click()
+        wanted = self.page.get_by_role("option", name=option).first
+        # The list closes if the page scrolls under it, as it does while a section unfolds.
+        for attempts_left in (2, 1, 0):
+            box.click()
+            box.fill(option)
+            try:
+                wanted.click(timeout=5000 if attempts_left else None)
+                break
+            except PlaywrightTimeout:
+                if not attempts_left:
+                    raise
+                self.page.keyboard.press("Escape")
         return self.settle()
 
     def click(self, name, role="button"):

@@ -26,7 +26,8 @@ def test_sign_in_trades_the_token_for_a_cookie_that_scripts_cannot_read(server):
 
 def test_a_guests_upload_is_refused_by_its_size_before_it_arrives(server, monkeypatch):
     monkeypatch.setenv("HOPSCOPE_HOME", str(server.home))
-    with server.client(f"/login?token={links.create('A guest').token}") as guest:
+    with server.client() as guest:
+        guest.get(f"/login?token={links.create('A guest').token}")
         headers = {
             "Content-Length": str(300 * 2**20),
             "Cookie": "{}={}".format(*next(iter(guest.cookies.items()))),
@@ -50,7 +51,7 @@ def test_no_page_contacts_another_host(server, page):
     page.goto(server.login_url)
     for name in ("playback", "studies", "subsets", "links", "opinions", "sharing"):
         page.goto(f"{server.url}/{name}")
-        expect(page.locator("h1")).to_be_visible()
+        expect(page.locator("h1").first).to_be_visible()
         expect(page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-script-state", "notRunning", timeout=300_000
         )

@@ -26,7 +26,7 @@ def test_a_view_becomes_a_draft_study_with_the_same_frames(server, visit, monkey
         app.choose("Draw edges", "One perceiver")
     app.page.get_by_label("Frame time").fill("1.2")
     app.click("Test this on people")
-    expect(app.page.locator("h1")).to_have_text("User studies")
+    expect(app.page.locator("h1").first).to_have_text("User studies")
     study = studies.find(app.settle().page.get_by_role("combobox", name="Study").input_value())
     assert Draft.stored(study).fields["player"]["seconds"] == 1.2
     shown = nethops.animate(nethops.DATASETS[key].load(), **options).scene().to_bytes()
@@ -38,7 +38,7 @@ def test_each_card_of_the_home_page_opens_a_worked_example(server, visit):
     for title in ("NetHOPs", "User studies", "Subsets", "Link prediction", "Opinion"):
         expect(app.page.locator(".counter")).to_contain_text("/ 150")
         app.click(title)
-        expect(app.page.locator("h1")).to_contain_text(title)
+        expect(app.page.locator("h1").first).to_contain_text(title)
         expect(app.page.locator("canvas, .js-plotly-plot, iframe").first).to_be_visible()
         app.settle().click("Home", "link")
     assert (
@@ -52,7 +52,7 @@ def test_answers_open_in_subsets_stay_private_and_go_with_an_erasure(start_serve
     app = (
         visit(server.login_url, f"{server.url}/studies").click("Export", "radio").click("Explore in Subsets")
     )
-    expect(app.page.locator("h1")).to_have_text("Subsets")
+    expect(app.page.locator("h1").first).to_have_text("Subsets")
     expect(app.page.locator(".js-plotly-plot").first).to_be_visible()
     expect(app.settle().page.get_by_role("button", name="Save tree").first).to_be_disabled()
     app.click("Share this view").click("Make a link")

@@ -28,7 +28,7 @@ def test_a_shared_view_outlasts_a_restart_grants_nothing_else_and_can_be_revoked
     expect(guest.page.locator(".status")).to_have_text(selected)
     expect(guest.page.get_by_test_id("stFileUploader")).to_have_count(0)
     for closed in ("studies", "sharing", "subsets"):
-        expect(guest.open(f"{server.url}/{closed}").page.locator("h1")).to_have_text("Shared with you")
+        expect(guest.open(f"{server.url}/{closed}").page.locator("h1").first).to_have_text("Shared with you")
 
     researcher.open(f"{server.url}/sharing").click("Delete").click("Delete for good")
     expect(guest.open(link).page.get_by_text("has been deleted")).to_be_visible()
@@ -70,5 +70,5 @@ def test_each_page_keeps_its_state_and_shares_it(server, visit, title, tab):
     researcher = visit(server.login_url).click(title, "link").click(tab, "radio")
     researcher.click("Sharing", "link").click(title, "link")
     for app in (researcher, visit(researcher.share())):
-        expect(app.page.locator("h1")).to_have_text(title)
+        expect(app.page.locator("h1").first).to_have_text(title)
         expect(app.page.get_by_role("radio", name=tab).first).to_be_checked()

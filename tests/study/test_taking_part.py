@@ -164,6 +164,9 @@ def test_by_touch_on_a_tablet_and_not_on_a_phone(served, launch, visitor, new_pa
         )
         session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": y}]})
         expect(one.page.get_by_label(f"Balls at {column}")).to_have_attribute("aria-valuenow", str(balls))
+    one.page.wait_for_timeout(
+        400
+    )  # lifting at once is a fling, and Chromium spends the next tap on stopping it
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     one.submit_button.tap()
     expect(one.page.get_by_text("Please place all 20 balls: 1 to go.")).to_be_visible()

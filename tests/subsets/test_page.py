@@ -76,7 +76,7 @@ class Explorer:
         return self.page.locator(f".st-key-subsets-card-{feature.replace(':', '-')}")
 
     def tree(self):
-        return self.page.locator(".tree").inner_text()
+        return self.page.locator(".tree").text_content()
 
 
 @pytest.mark.browser
