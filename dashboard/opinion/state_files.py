@@ -33,7 +33,7 @@ __all__ = [
 _STATES = {"−1": -1, "0": 0, "+1": 1}
 _DAY_FIRST = "opinion.day_first"
 _GAPS = {"Work it out": None, "Not observed": False, "No change": True}
-_MOST_LABELS = 12
+_MOST_LABELS, _MOST_COLUMNS = 12, 1000
 _ABOUT_ONE_SERIES = [
     f"opinion.{name}"
     for name in (
@@ -110,7 +110,7 @@ def ask_about_dates(error: AmbiguousDates) -> None:
 
 
 def _columns(table: Table) -> dict[str, str | None]:
-    if len(table.columns) > 20:
+    if len(table.columns) > _MOST_COLUMNS:
         return {}
     return {
         role: st.selectbox(

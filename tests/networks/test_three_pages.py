@@ -80,7 +80,10 @@ CALLS = {"nethops": "(data.choose(st.container()) or [None])[0]", "multiplex": "
 
 
 def ties(network):
-    pairs = [[network.nodes[end] for end in edge[-2:]] for edge in network.edges]
+    way = (
+        -1 if any(note.startswith("Influence runs from those who are named") for note in network.notes) else 1
+    )
+    pairs = [[network.nodes[end] for end in edge[-2:][::way]] for edge in network.edges]
     return {">".join(pair) if network.directed else "-".join(sorted(pair)) for pair in pairs}
 
 

@@ -13,6 +13,7 @@ from hopscope.engine.tables.numbers import is_missing
 from hopscope.engine.tables.reader import Table
 from hopscope.engine.wording import counted
 
+FORM = "nominations"
 _NUMBERED = re.compile(r"(.*?[^\W\d_])[\W_]*\d{1,2}")
 
 
@@ -88,9 +89,7 @@ def _edges(table: Table, respondent: str, questions: dict[str, list[str]]) -> Ed
     rows = rows[is_named].drop(columns=["layer"] * (len(questions) == 1))
     used = [respondent, *(column for columns in questions.values() for column in columns)]
     people = table.data.drop(columns=used).assign(node=ids)
-    edges = declared(
-        table.name, "nominations", rows, people, directed=True, categories={"layer": list(questions)}
-    )
+    edges = declared(table.name, FORM, rows, people, directed=True, categories={"layer": list(questions)})
     # The respondents' column keeps its name, which the user may have given as the source.
     data = edges.rows.data.rename(columns={"source": respondent})
     listed = replace(edges.rows, data=data, notes=table.notes, verbatim=(respondent, "target", "layer"))

@@ -10,6 +10,7 @@ from hopscope.engine.networks import reading
 from hopscope.engine.networks.columns import Columns
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import indexed, merged
+from hopscope.engine.networks.shapes import nominations
 from hopscope.engine.opinion.network import Network, of_distinct_edges
 from hopscope.engine.tables.labels import doubts
 from hopscope.engine.tables.text import file_path
@@ -22,8 +23,8 @@ def read_network(
 ) -> Network:
     """Read the network on which states change.
 
-    In a directed network the source influences the target, and a matrix's row influences its columns. A file's
-    layers and times are joined into one network.
+    In a directed network the source influences the target, and a matrix's row influences its columns. In a table
+    of nominations, those who are named influence the respondent. A file's layers and times are joined.
 
     Parameters
     ----------
@@ -75,7 +76,11 @@ def from_edge_table(edges: EdgeTable, directed: bool | None) -> Network:
     # States with no names follow the order of a matrix, or of any file that lists all its nodes.
     if len(edges.nodes) == len(nodes) and set(edges.nodes) == set(nodes):
         nodes, ends = list(edges.nodes), pd.Index(edges.nodes).get_indexer(nodes)[ends]
-    found = merged(ends, len(nodes), directed, values=weights, mirrored=edges.mirrored)
+    is_turned = directed and edges.form == nominations.FORM
+    found = merged(
+        ends[:, ::-1] if is_turned else ends, len(nodes), directed, values=weights, mirrored=edges.mirrored
+    )
     notes = (*edges.notes(directed), *doubts(nodes, "nodes"), *rows.notes, *found.notes)
+    notes += ("Influence runs from those who are named to those who name them.",) * is_turned
     notes += ("Where rows give one edge different weights, it has the largest.",) * bool(found.conflict)
     return replace(of_distinct_edges(nodes, found, directed), notes=notes)

@@ -12,7 +12,7 @@ from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion.history import check_size
 from hopscope.engine.opinion.network import Network
 from hopscope.engine.opinion.states import scales
-from hopscope.engine.opinion.states.shapes import Shape, loosely
+from hopscope.engine.opinion.states.shapes import SHAPES, Shape, loosely
 from hopscope.engine.runtime import cache
 from hopscope.engine.tables.dates import AmbiguousDates, parse_dates
 from hopscope.engine.tables.labels import as_labels, plain_text
@@ -56,6 +56,12 @@ def observations(
     if not table.has_header:
         roles = ", ".join(f"{column} as the {role}" for column, role in shape.roles.items())
         table = replace(table, notes=(*table.notes, f"{table.name} has no header. Read {roles}."))
+    elif shape.kind in ("long", "adoption") and (
+        unused := [c for c in table.columns if c not in shape.roles]
+    ):
+        roles = ", ".join(f'{role} from "{column}"' for column, role in shape.roles.items())
+        note = f"Read {table.name} as {SHAPES[shape.kind].lower()}: {roles}. Not used: {listing(unused, 5)}."
+        table = replace(table, notes=(*table.notes, note))
     if shape.kind == "adoption":
         return _adoptions(table, shape, never, day_first)
     return _long(table, shape) if shape.kind == "long" else _wide(table, shape, network)
@@ -168,11 +174,10 @@ def _adoptions(table: Table, shape: Shape, never: object, day_first: bool | None
         return replace(found, notes=(*found.notes, note))
     steps, first = np.unique(keys, return_index=True)
     times = list(names[first])
-    if len(steps) > 1 and names.str.fullmatch(r"-?\d{1,6}").all():
-        # A period in which nobody adopted is still a step.
-        every = np.arange(steps[0], steps[-1] + 1, np.gcd.reduce(np.diff(steps).astype(np.int64)))
-        if len(every) <= 10 * len(steps):
-            steps, times = every, [str(int(step)) for step in every]
+    # A period in which nobody adopted is still a step.
+    are_counted = len(steps) > 1 and names.str.fullmatch(r"-?\d{1,6}").all()
+    if are_counted and len(every := _every_period(steps.astype(np.int64))) <= 10 * len(steps):
+        steps, times = every, [str(int(step)) for step in every]
     check_size(len(steps) + 1, len(nodes))
     start = np.full(len(nodes), len(steps) + 1)
     start[adopted] = np.searchsorted(steps, keys)[which] + 1
@@ -180,14 +185,25 @@ def _adoptions(table: Table, shape: Shape, never: object, day_first: bool | None
     return Observations(table.name, shape, pd.Index(["start", *times]), nodes, codes, ["0", "1"], table.notes)
 
 
+def _every_period(times: np.ndarray) -> np.ndarray:
+    """From the first to the last of these rising numbers, at their own pace. 202001 follows 201912, or 201952."""
+    years, parts = np.divmod(times, 100)
+    is_dated = years[0] >= 1900 and years[-1] < 2100 and parts.min() >= 1 and parts.max() <= 53
+    per_year = 100 if not is_dated else 12 if parts.max() <= 12 else max(parts.max(), 52)
+    counts = years * per_year + parts - 1
+    every = np.arange(counts[0], counts[-1] + 1, np.gcd.reduce(np.diff(counts)))
+    return every // per_year * 100 + every % per_year + 1
+
+
 def _never(names: pd.Index, keys: np.ndarray, which: np.ndarray) -> str | None:
-    """The time that looks like a code: one such as 99 that stands apart, or a last one that holds all the rest."""
+    """The time that looks like a code: one such as 99 that stands apart, or a 0 or a last one that holds the rest."""
     order = np.argsort(keys)
     numbers, counts = parse_numbers(pd.Series(names))[order], np.bincount(which)[order]
     codes = scales.missing_codes(numbers) if len(names) > 3 and not np.isnan(numbers).any() else numbers[:0]
     if len(codes) == 1 and not 0 <= codes[0] < 10:  # a late adopter in period 9 is no code
         return names[order[numbers == codes[0]][0]]
-    return names[order[-1]] if len(names) > 2 and counts[-1] > 2 * counts[:-1].max() else None
+    most, is_crowded = counts.argmax(), len(names) > 2 and counts.max() > 2 * np.sort(counts)[-2]
+    return names[order[most]] if is_crowded and (most == len(names) - 1 or numbers[most] == 0) else None
 
 
 def time_keys(times: pd.Index, day_first: bool | None) -> np.ndarray | None:

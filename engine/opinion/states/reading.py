@@ -76,7 +76,7 @@ def read(
         False if a gap means "not observed". By default, true where hardly any entry repeats its node's last state.
     never : object, optional
         Among times of adoption, the one that means "did not adopt". If every node has a time, that is by default
-        a code such as 99, or a last time with over twice the nodes of any other; "none" says that there is none.
+        a code such as 99, or a 0 or last time with over twice the nodes of any other; "none" says that there is none.
     day_first : bool, optional
         Settles dates that fit both orders, such as 01/02/2015.
     progress : callable, optional
@@ -121,16 +121,17 @@ def to_history(
     source, is_adoption = " and ".join(part.source for part in parts), parts[0].shape.kind == "adoption"
     if len(parts) > 1 and any(part.shape.kind == "adoption" for part in parts):
         raise InputError("Times of adoption must all be in one file.")
-    network, matching = _matched(
-        network, parts[0].nodes.append([part.nodes for part in parts[1:]]).unique(), source
-    )
+    has_only_adopters = is_adoption and parts[0].codes[-1].all()
+    nodes = parts[0].nodes.append([part.nodes for part in parts[1:]]).unique()
+    fate = "taken never to adopt, since it lists only adopters" if has_only_adopters else "never observed"
+    network, matching = _matched(network, nodes, source, fate)
     values = pd.Index(values_of(parts), dtype="str")
     coded = (Coding() if is_adoption else coding).apply(values.tolist(), source)
     times = parts[0].times.append([part.times for part in parts[1:]])
     check_size(len(times), len(network))
 
     gap = np.float32("nan") if coded.cells.dtype.kind == "f" else MISSING
-    cells = np.full((len(times), len(network)), gap)
+    cells = np.full((len(times), len(network)), np.int8(0) if has_only_adopters else gap)
     rows = iter(cells)
     for part in parts:
         lookup = np.append(coded.cells[values.get_indexer(part.values)], gap)
@@ -148,8 +149,11 @@ def to_history(
     return replace(history, notes=(*notes, *history.notes), last_is_partial=partial)
 
 
-def _matched(network: Network, nodes: pd.Index, source: str) -> tuple[Network, list[str]]:
-    """The network with the nodes that only the states name, and notes on the ids that do not match."""
+def _matched(network: Network, nodes: pd.Index, source: str, fate: str) -> tuple[Network, list[str]]:
+    """The network with the nodes that only the states name, and notes on the ids that do not match.
+
+    `fate` says what becomes of the nodes that only the network names.
+    """
     unknown = nodes[network.labels.get_indexer(nodes) < 0]
     unseen = network.labels[nodes.get_indexer(network.labels) < 0]
     near = unknown[loosely(unknown).isin(loosely(unseen))]
@@ -165,7 +169,7 @@ def _matched(network: Network, nodes: pd.Index, source: str) -> tuple[Network, l
     if len(unknown):
         notes.append(f"In {source} but not in the network, so kept with no edges: {listing(unknown)}.")
     if len(unseen):
-        notes.append(f"In the network but not in {source}, so never observed: {listing(unseen)}.")
+        notes.append(f"In the network but not in {source}, so {fate}: {listing(unseen)}.")
     return (network.with_isolated(list(unknown)) if len(unknown) else network), notes
 
 

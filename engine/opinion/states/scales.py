@@ -73,12 +73,12 @@ def is_rating(values: np.ndarray) -> bool:
 def bands(values: np.ndarray, observed: np.ndarray | None) -> tuple[np.ndarray, tuple[str, str, str]]:
     """Times × nodes of values as low, middle and high, with the names of those three.
 
-    A rating is cut at its midpoint, and anything else into thirds of the observations.
+    A rating is cut at 0 if it has both signs, or else midway between its ends. Anything else is cut into thirds.
     """
     given = values.ravel() if observed is None else values[observed]
     sample = given[:: len(given) // _SAMPLE + 1]
     if is_rating(sample):
-        low = high = (given.min() + given.max()) / 2
+        low = high = 0 if given.min() < 0 < given.max() else (given.min() + given.max()) / 2
     else:
         low, high = (np.float32(f"{third:.3g}") for third in np.quantile(sample, [1 / 3, 2 / 3]))
     states = (values > high).astype(np.int8) - (values < low)

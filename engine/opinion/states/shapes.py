@@ -11,6 +11,7 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.networks import columns as networks
 from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion.network import Network
+from hopscope.engine.opinion.states.column_names import ADOPTION, NODE, STATE, TIME
 from hopscope.engine.opinion.states.wide_files import NODE_COLUMN, Turned, read_turned
 from hopscope.engine.runtime.progress import Progress, silent
 from hopscope.engine.tables import reader
@@ -25,10 +26,6 @@ SHAPES = {
     "long": "Rows of time, node and state",
     "adoption": "Each node's time of adoption",
 }
-_TIME = ("time", "step", "t", "date", "timestamp", "week", "year", "day", "month", "period", "wave", "round")
-_NODE = ("node", "node id", "id", "vertex", "user", "user id", "agent", "actor", "person", "name", "label")
-_STATE = ("opinion", "state", "status", "value", "stance", "vote", "winner", "cases", "count")
-_ADOPTION = ("toa", "time of adoption", "adoption time", "adoption", "adopted", "adopted at", "adoption date")
 
 
 @dataclass(frozen=True)
@@ -64,7 +61,7 @@ class Shape:
                     f"Neither the header of {table.name} nor its first columns name any of the network's nodes, "
                     f"which are {listing(network.labels, 4)}."
                 )
-            starts_with_time = table.find(*_TIME) == table.columns[0]
+            starts_with_time = table.find(*TIME) == table.columns[0]
             if across == fits[node] and not starts_with_time:
                 raise InputError(
                     f"Both the rows and the columns of {table.name} could be the nodes. "
@@ -74,7 +71,7 @@ class Shape:
         if kind == "times":
             ends = pd.Index([*table.columns[:3], table.columns[-1]]).unique()  # Parquet puts an index last
             others = replace(table, data=table.data[ends[~loosely(ends).isin(known)]])
-            return Shape(kind, time or others.find(*_TIME, "index") or others.find(table.columns[0]))
+            return Shape(kind, time or others.find(*TIME, "index") or others.find(table.columns[0]))
 
         rest = replace(table, data=table.data.drop(columns=node))
         if not rest.columns:
@@ -83,9 +80,9 @@ class Shape:
         if kind == "nodes":
             return Shape(kind, node=node)
         if kind == "adoption":
-            return Shape(kind, time or rest.find(*_ADOPTION, *_TIME) or rest.columns[-1], node)
-        time = time or rest.find(*_TIME)
-        state = state or rest.find(*_STATE)
+            return Shape(kind, time or rest.find(*ADOPTION, *TIME) or rest.columns[-1], node)
+        time = time or rest.find(*TIME)
+        state = state or rest.find(*STATE)
         spare = [column for column in rest.columns if column not in (time, state)]
         if len(spare) != (time is None) + (state is None) and None in (time, state):
             raise InputError(
@@ -103,19 +100,24 @@ def _fits(table: Table, known: pd.Index, time: str | None) -> dict[str, float]:
         cells = pd.Index(few.labels(column, empty_ok=True).unique())
         only_states = len(known) > 3 and cells.isin(["-1", "0", "1", ""]).all()
         fits[column] = 0.0 if only_states else _overlap(cells, known)
-    if named := few.find(*_NODE):
+    if named := few.find(*NODE):
         fits[named] += 0.5
     elif not table.has_header and len(columns) == 3 and fits[columns[1]]:
         fits[columns[1]] += 0.5  # time, node, state
-    if (named := time or few.find(*_TIME)) in fits:
+    if (named := time or few.find(*TIME)) in fits:
         fits[str(named)] -= 1
     return fits
 
 
 def _kind_by_rows(rest: Table, nodes: pd.Series, has_time: bool, has_state: bool) -> str:
-    if len(rest.columns) == 1 or (rest.find(*_ADOPTION) and nodes.is_unique and not has_state):
+    if len(rest.columns) == 1:
+        return "nodes" if has_state or rest.find(*STATE) else "adoption"
+    if rest.find(*ADOPTION) and nodes.is_unique and not has_state:
         return "adoption"
-    has_time, has_state = has_time or bool(rest.find(*_TIME)), has_state or bool(rest.find(*_STATE))
+    has_waves = sum(bool(re.search(r"\d", column)) for column in rest.columns) > len(rest.columns) / 2
+    if has_waves and rest.has_header and nodes.is_unique and not (has_time or has_state):
+        return "nodes"
+    has_time, has_state = has_time or bool(rest.find(*TIME)), has_state or bool(rest.find(*STATE))
     if (has_time and has_state) or (len(rest.columns) < 12 and nodes.nunique() < 0.9 * len(nodes)):
         return "long"
     if len(rest.columns) == 2 and not (rest.has_header or nodes.is_unique):
@@ -139,13 +141,13 @@ def _without_row_numbers(table: Table) -> Table:
     second = replace(table, data=table.data.iloc[:, 1:2])
     if (
         len(table.columns) < 3
-        or not second.find(*_TIME, *_NODE[:-2])
+        or not second.find(*TIME, *NODE[:-2])
         or not (first := networks.row_names(table))
     ):
         return table
     rest = replace(table, data=table.data.drop(columns=first))
     # Beside a time, it may still be the nodes, as in "", week, state.
-    may_be_nodes = table.find(*_NODE) == first or (len(rest.columns) == 2 and not rest.find(*_NODE))
+    may_be_nodes = table.find(*NODE) == first or (len(rest.columns) == 2 and not rest.find(*NODE))
     return rest if table.labels(first, empty_ok=True).is_unique and not may_be_nodes else table
 
 
@@ -154,7 +156,7 @@ def read_table(path: str | Path, network: Network, progress: Progress = silent) 
     path = file_path(path)
     if turned := read_turned(path, network, progress):
         return replace(turned, notes=encoding_notes(path))
-    known = (*_TIME, *_NODE, *_STATE, *_ADOPTION)
+    known = (*TIME, *NODE, *STATE, *ADOPTION)
     read = functools.partial(reader.read, path, several_columns=True, progress=progress)
     table = read(known=[name for name in known if len(name) > 1])
     if table.has_header or table.data.empty:
@@ -163,6 +165,10 @@ def read_table(path: str | Path, network: Network, progress: Progress = silent) 
     starts_with_name = bool(table.data.iloc[:1, :1].isin(known).any(axis=None)) or (
         bool(re.search(r"[^\W\d]", first[0])) and first[0] not in network.labels and len(first) > 3
     )
+    down, across = (len(network.labels.intersection(cells)) for cells in (table.data.iloc[:, 0], first))
+    is_node_row = first[0] in network.labels and down > across
+    if is_node_row and not starts_with_name:
+        return table
     if starts_with_name or (len(first) > 3 and len(set(first[1:])) == len(first) - 1):
         data = table.data.iloc[1:].set_axis([first[0] or "column 1", *first[1:]], axis=1)
         if not data.columns.has_duplicates:

@@ -48,7 +48,7 @@ class NetworkReader:
     reverse: Annotated[
         bool,
         Option(
-            "--reverse", help="Each edge's target influences its source, as with nominations and follows."
+            "--reverse", help="Each edge's target influences its source, as in a list of who follows whom."
         ),
     ] = False
     columns: Annotated[
