@@ -11,7 +11,7 @@ from hopscope.study.chapters.section import Section
 from hopscope.study.results.analysis import Analysis
 from hopscope.study.studies import StoredStudy
 
-__all__ = ["offer", "sources_key"]
+__all__ = ["offer"]
 
 _KEPT = (
     "chapter",
@@ -26,11 +26,6 @@ _KEPT = (
     "cost",
 )
 _OF_THE_PLAN = ("outcome", "covers")
-
-
-def sources_key(study: StoredStudy) -> str:
-    """In the page's state, the participants of the item that it was opened from."""
-    return f"study:reported:{study.id}"
 
 
 def offer(
@@ -52,7 +47,7 @@ def offer(
 
     if mark and items.is_aggregate(section):
         state = {key: st.session_state[key] for name in _KEPT if (key := f"study.{name}") in st.session_state}
-        state |= {"study.tab": "Report", sources_key(study): sources}
+        state |= {"study.tab": "Report", "study.participants": ",".join(sources)}
         adding.offer(adding.Offer(f"study:{study.id}:{section.key}", make, study=mark, state=state))
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from hopscope.dashboard import picker
 from hopscope.dashboard.shell import access
 from hopscope.dashboard.study import network_form
-from hopscope.dashboard.study.editing.working_copy import UNSAVED
+from hopscope.dashboard.study.editing.unsaved import UNSAVED
 from hopscope.dashboard.widgets import errors_shown, kept, plain, progress_bar
 from hopscope.engine.errors import InputError
 from hopscope.engine.tables.text import read_text

@@ -27,6 +27,7 @@ __all__ = ["chosen_sources", "show", "wants_unfinished"]
 
 # A browser paints nothing until it has drawn every chart that came together, so the one in view goes ahead.
 _HEAD_START_SECONDS = 0.12
+_SOURCES = "study.participants"
 _PILOT, _STATED = "These answers, as a pilot", "A stated effect"
 _OTHER_ANALYSES = (
     ("outcome", "Outcome", {"": "As planned", **OUTCOMES}),
@@ -37,18 +38,20 @@ _OTHER_ANALYSES = (
 def chosen_sources(study: StoredStudy) -> list[str]:
     """Live participants once the study has gone live; before that the pilot's, or else the simulated ones."""
     counts = ({} if study.is_editable else {"live": 0}) | studies.head_count(study)
-    if len(counts) < 2:
-        return list(counts) or ["live"]
-    reported = st.session_state.get(study_results.sources_key(study), [])
-    chosen = st.pills(
-        "Participants",
-        list(counts),
-        selection_mode="multi",
-        default=[source for source in reported if source in counts] or list(counts)[:1],
-        label_visibility="collapsed",
-        key=f"study:sources:{study.id}:{list(counts)}",
-    )
-    return chosen or list(counts)[:1]
+    forget_on_change("study:counted", (study.id, *counts), _SOURCES)
+    usual, key = list(counts)[:1] or ["live"], "study:sources"
+    chosen = [one for one in counts if one in st.session_state.get(_SOURCES, "").split(",")] or usual
+
+    def store() -> None:
+        # The usual choice is not stored, so that a bookmark goes on to the live participants when they come.
+        st.session_state[_SOURCES] = "" if st.session_state[key] == usual else ",".join(st.session_state[key])
+
+    if len(counts) > 1:
+        if set(st.session_state.get(key, ())) != set(chosen):
+            st.session_state[key] = chosen
+        look = {"label_visibility": "collapsed", **kept(key)}
+        st.pills("Participants", list(counts), selection_mode="multi", on_change=store, **look)
+    return chosen
 
 
 def wants_unfinished() -> bool:

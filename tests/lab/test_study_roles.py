@@ -80,10 +80,10 @@ def test_a_copy_of_the_answers_closes_with_the_role(lab):
 
 def test_unsaved_edits_are_each_members_own_and_go_with_the_study(lab):
     bo, study = lab.join("Bo"), Draft.bundled("demo").save()
-    study_edits.store(bo, study.id, {"now": {"title": "Mine"}})
+    study_edits.change(bo, study.id, lambda _: {"now": {"title": "Mine"}})
     assert (study_edits.load(bo), study_edits.load(lab.owner)) == ({study.id: {"now": {"title": "Mine"}}}, {})
     studies.delete(study)
-    study_edits.store(bo, study.id, {"now": {}})
+    study_edits.change(bo, study.id, lambda _: {"now": {}})
     assert study_edits.load(bo) == {}
 
 

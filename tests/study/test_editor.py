@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -9,25 +8,31 @@ from streamlit.testing.v1 import AppTest
 from hopscope.dashboard.shell import access, uploads
 from hopscope.dashboard.study.editing import merging
 from hopscope.engine import nethops
-from hopscope.lab import page_state
+from hopscope.lab import members, page_state
 from hopscope.study import drafts, simulation, studies
 from hopscope.study.drafts import Draft
 from hopscope.study.questions import TYPES
 
-PAGE = "from hopscope.pages import study; study.render()"
+PAGE = """
+from hopscope.dashboard.lab import study_page
+from hopscope.pages import study
+study_page.draw(study.render)
+"""
 OTHER_EDGES = b"source,target,probability\nx,y,0.5\ny,z,0.5\n"
 
 
 @pytest.fixture(autouse=True)
-def signed_in(monkeypatch):
+def signed_in(monkeypatch, home):
+    members.sign_in_owner("")
     monkeypatch.setattr(access, "current", lambda: access.Visitor("researcher"))
 
 
 class Tab:
     """The researcher's page in one browser tab."""
 
-    def __init__(self, section=None, state=None):
+    def __init__(self, section=None, state=None, address=None):
         self.page = AppTest.from_string(PAGE, default_timeout=120)
+        self.page.query_params.update(address or {})
         for key, value in {"study.tab": "Design", **(state or {})}.items():
             self.page.session_state[key] = value
         self.run()
@@ -143,8 +148,7 @@ def test_typed_text_outlasts_other_tasks_sections_tabs_and_a_new_session(draft):
     tab.open("Title and consent").widget("text_area", "Consent").set_value("Typed, then straight to Launch")
     tab.page.session_state["study.tab"] = "Preview"
     assert "not saved" in tab.run().messages("warning")
-    kept = json.loads(json.dumps(tab.page.session_state["study.unsaved"]))
-    saved = Tab(state={"study.unsaved": kept}).save()
+    saved = Tab().save()
     assert saved.consent == "Typed, then straight to Launch"
     assert [task.note for task in saved.blocks[0].tasks] == ["First note", "Second note", ""]
 
@@ -239,6 +243,44 @@ def test_two_tabs_may_each_add_a_file_of_one_name(draft):
     tabs[1].save()
     saved, files = tabs[0].save(), studies.files_of(studies.listed()[0])
     assert {name: files[saved.networks[name].file] for name in contents} == contents
+
+
+def test_unsaved_edits_of_two_tabs_are_both_there_after_a_reload(draft):
+    draft().save()
+    first, second = Tab("↳ tasks"), Tab("↳ tasks")
+    first.type("Note", "From the first")
+    second.pick("Task", "2. link").type("Note", "From the second")
+    first.type("Name", "renamed").open("Title and consent").type("Title", "Both")
+    saved = Tab().save()
+    assert saved.title == "Both"
+    assert [(task.id, task.note) for task in saved.blocks[0].tasks] == [
+        ("renamed", "From the first"),
+        ("link", "From the second"),
+        ("likelier", ""),
+    ]
+
+
+@pytest.mark.parametrize(("ending", "title"), [("Save", "First"), ("Undo", "A small study")])
+def test_one_tabs_save_or_undo_leaves_the_others_unsaved_edits(draft, ending, title):
+    draft().save()
+    first, second = Tab(), Tab()
+    first.type("Title", "First")
+    second.type("Consent", "Second")
+    first.press(ending)
+    saved = Tab().save()
+    assert (saved.title, saved.consent) == (title, "Second")
+
+
+def test_the_address_of_a_report_brings_back_its_numbers(draft):
+    study = draft().save()
+    simulation.simulate(study, 6)
+    studies.move(study, "live")
+    tab = Tab(state={"study.tab": "Report"})
+    assert set(tab.page.query_params) == {"name", "tab"}
+    tab.set("button_group", "Participants", ["simulated"]).set("toggle", "Unfinished too", True)
+    again = Tab(address=tab.page.query_params)
+    assert "6 simulated" in again.messages("caption") and again.widget("toggle", "Unfinished too").value
+    assert not Tab(address=tab.page.query_params | {"outcome": "x", "participants": "y"}).messages("error")
 
 
 def test_a_live_study_with_no_arrivals_does_not_show_other_charts(draft):

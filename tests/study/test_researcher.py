@@ -96,17 +96,21 @@ def test_from_ones_own_network_to_a_live_link_and_back(
     assert exports.answers(study).empty
 
 
-def test_a_text_box_that_loads_after_a_rerun_keeps_its_text(served, page, researcher, draft):
+def test_boxes_that_load_after_a_rerun_keep_their_values(served, page, researcher, draft):
     study, waiting = draft().save(), []
-    page.route("**/TextArea*.js", lambda route: waiting.append(route))
-    me = (
-        researcher(page, served).choose("Study", study.name).click("Design", "radio").type("Title", "Renamed")
-    )
-    assert waiting
+    for script in ("TextArea", "NumberInput"):
+        page.route(f"**/{script}*.js", lambda route: waiting.append(route))
+    me = researcher(page, served).choose("Study", study.name).click("Design", "radio")
+    me.type("Title", "Renamed").page.get_by_text("Networks", exact=True).click()
+    me.settle().click("Undo").click("Redo")
+    assert len(waiting) == 2
     for route in waiting:
         route.continue_()
-    expect(me.box("Consent")).to_have_value(Draft.stored(study).definition.consent)
-    assert me.save() and studies.find(study.name).title == "Renamed"
+    expect(page.get_by_role("spinbutton", name="Frames")).to_have_value("60")
+    me.turn_to("Title and consent").save()
+    assert Draft.stored(studies.find(study.name)).definition == Draft.stored(study).definition.model_copy(
+        update={"title": "Renamed"}
+    )
 
 
 def test_typing_is_never_lost_and_a_double_click_removes_one_task(served, page, new_page, researcher, draft):

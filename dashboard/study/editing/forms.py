@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from hopscope.dashboard.study.editing import merging
 from hopscope.dashboard.study.editing.merging import FILES, IDENTITY, NAMED_BY, Fields, Place
 from hopscope.dashboard.study.editing.working_copy import WorkingCopy
-from hopscope.dashboard.widgets import plain
+from hopscope.dashboard.widgets import kept, plain
 from hopscope.engine.render.settings import PlayerSettings
 from hopscope.study.design.definition import Network
 
@@ -45,7 +45,7 @@ _NOUNS = {"networks": "network", "endings": "ending", FILES: "file"}
 
 
 class Control(NamedTuple):
-    """A widget that takes `key` and `on_change`, with the conversions between what it holds and a field's value."""
+    """A widget that takes `on_change` and `kept`, with the conversions between what it holds and a field's value."""
 
     draw: Callable[..., Any]
     shown: Callable[[Any], Any] = lambda value: value
@@ -93,13 +93,8 @@ class Form:
             if held != (held := st.session_state.get(drawn, held)) and self._items_above() == items:
                 store(widget.read(held))
 
-        # A browser fetches a text box's code on first use. If a rerun overtakes that, the box starts from its
-        # default and sends that back, so the default must be the text.
-        if getattr(widget.draw, "func", None) in (st.text_area, st.text_input):
-            widget.draw(value=held, key=drawn, on_change=changed)
-        else:
-            st.session_state.setdefault(drawn, held)
-            widget.draw(key=drawn, on_change=changed)
+        # A browser fetches a widget's code on first use. Only a kept value is sent until the widget has it.
+        widget.draw(on_change=changed, **kept(drawn, held))
 
     def row(self, model: type[BaseModel], names: Sequence[str], *, sparse: bool = False) -> None:
         """A row of widgets for these fields. With `sparse`, an empty widget sets nothing."""

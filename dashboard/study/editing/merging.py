@@ -14,6 +14,7 @@ __all__ = [
     "assigned",
     "identified",
     "merged",
+    "renumbered",
     "steps_to",
     "value_at",
     "without_marks",
@@ -49,6 +50,16 @@ def identified(fields: Fields, like: Fields | None = None) -> Fields:
             identified(item, namesake) | {IDENTITY: namesake.get(IDENTITY) or secrets.token_hex(4)}
             for item, namesake in pairs
         ]
+    return found
+
+
+def renumbered(fields: Fields, old: Fields, new: Fields) -> Fields:
+    """The fields with their items' identities changed as from `old` to `new`, which differ in nothing else."""
+    found = dict(fields)
+    for listed in (name for name in NAMED_BY if name in fields and name in old):
+        twins = {one[IDENTITY]: (one, twin) for one, twin in zip(old[listed], new[listed], strict=True)}
+        pairs = ((item, twins.get(item[IDENTITY], (item, item))) for item in fields[listed])
+        found[listed] = [renumbered(item, *both) | {IDENTITY: both[1][IDENTITY]} for item, both in pairs]
     return found
 
 

@@ -12,6 +12,7 @@ import streamlit as st
 from hopscope.dashboard.shell import access, uploads
 from hopscope.dashboard.study.editing import merging
 from hopscope.dashboard.study.editing.merging import FILES, Fields, Place
+from hopscope.dashboard.study.editing.unsaved import UNSAVED
 from hopscope.engine.errors import InputError
 from hopscope.engine.runtime.progress import Progress, silent
 from hopscope.study.design import networks, study_file
@@ -19,12 +20,10 @@ from hopscope.study.design.frozen import Frozen
 from hopscope.study.drafts import Draft
 from hopscope.study.studies import StoredStudy
 
-__all__ = ["UNSAVED", "Conflict", "WorkingCopy", "has_unsaved", "of"]
+__all__ = ["Conflict", "WorkingCopy", "has_unsaved", "of"]
 
-UNSAVED = "study.unsaved"
-"""The page state that holds what is not saved yet, by study."""
 FORMAT = 1
-"""Of one study's entry there, which the database keeps between sessions."""
+"""Of one study's entry in `UNSAVED`, which the database keeps between sessions."""
 _MOST_UNDO_STEPS = 100
 
 
