@@ -16,7 +16,7 @@ from hopscope.engine.nethops.data import storing
 from hopscope.engine.render.settings import PlayerSettings
 from hopscope.engine.runtime.progress import Progress, silent
 from hopscope.engine.tables.text import first_bytes, read_text
-from hopscope.study.design import freezing, markup, networks, starter, study_file
+from hopscope.study.design import codes, freezing, markup, networks, starter, study_file
 from hopscope.study.design.definition import Study
 from hopscope.study.design.frozen import Frozen
 
@@ -222,6 +222,22 @@ class Draft:
         40
         """
         return self.of(self.fields | changes, self.files)
+
+    def without_codes(self) -> Self:
+        """The draft without its endings' completion codes and redirects, which earn money or credit.
+
+        Returns
+        -------
+        Draft
+
+        Examples
+        --------
+        >>> paid = Draft.bundled("demo").with_fields(recruitment={"endings": {"completed": {"code": "C0DE"}}})
+        >>> "C0DE" in paid.without_codes().source
+        False
+        """
+        fields = codes.without_endings(self.fields)
+        return self if fields == self.fields else self.of(fields, self.files)
 
     def as_files(self) -> dict[str, bytes]:
         """The study as files for one folder, in which `read` finds them all.

@@ -114,7 +114,8 @@ def files(
     sources : collection of {"live", "pilot", "simulated"}, default ("live",)
         Which participants to take.
     with_ids : bool, default False
-        Add the external ids and URL parameters, which identify people, to the participants' table.
+        Add the external ids and URL parameters, which identify people, to the participants' table, and keep the
+        completion codes and redirects in the study file.
     progress : callable, optional
         Called with the share that is done and a few words on what is being done.
 
@@ -135,7 +136,8 @@ def files(
     with records.turn_for(study, sources, progress):
         found = records.load(study, sources, progress=progress)
         made = {f"{name}.csv": to_csv(table_of(study, name, found, with_ids)) for name in TABLES}
-    design = Draft.stored(study).as_files()
+    draft = Draft.stored(study)
+    design = (draft if with_ids else draft.without_codes()).as_files()
     # A network's file may well be called answers.csv.
     return made | {f"study/{name}" if design.keys() & made else name: one for name, one in design.items()}
 

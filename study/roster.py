@@ -104,7 +104,7 @@ def erase(study: StoredStudy, number: int) -> None:
     >>> exports.answers(study, ["simulated"]).participant.unique().tolist()
     [2]
     """
-    status = sa.case((_people.status == "completed", "completed"), else_="withdrawn")
+    status = sa.case((_people.status.in_(("working", "idle")), "withdrawn"), else_=_people.status)
     blank: dict[str, Any] = {"external_id": None, "resume_hash": None, "device": None, "parameters": {}}
     blank |= {"plan": [], "position": 0, "started": 0, "last_seen": 0, "downtime": 0}
     with database.writing() as connection:

@@ -22,6 +22,7 @@ _WITHOUT_IDS = ("data.zip", "design.zip", "report.html", "preregistration.md", "
 class _Options(BaseModel):
     sources: str = "live"
     ids: bool = False
+    codes: bool = False
     free_text: bool = False
     unfinished: bool = False
     chapter: str = ""
@@ -50,7 +51,8 @@ def button(
 
 def may_identify(file: str, query: Mapping[str, str]) -> bool:
     """Whether it is for the study's editors only. A new kind of file is, until it is listed here."""
-    return _options(query).ids or not (file.endswith(".csv") or file in _WITHOUT_IDS)
+    options = _options(query)
+    return options.ids or options.codes or not (file.endswith(".csv") or file in _WITHOUT_IDS)
 
 
 def _options(query: Mapping[str, str]) -> _Options:
@@ -67,7 +69,8 @@ def content(study: StoredStudy, file: str, query: Mapping[str, str]) -> bytes | 
         case "data.zip":
             return exports.archive(exports.files(study, sources, with_ids=options.ids))
         case "design.zip":
-            return exports.archive(Draft.stored(study).as_files())
+            draft = Draft.stored(study)
+            return exports.archive((draft if options.codes else draft.without_codes()).as_files())
         case "report.html":
             return report.to_html(memory.results(study, sources, options.unfinished).analysis)
         case "archive.zip":
@@ -83,7 +86,7 @@ def content(study: StoredStudy, file: str, query: Mapping[str, str]) -> bytes | 
     if options.chapter in report.CHAPTERS:
         results = memory.results(study, sources, options.unfinished)
         choices = options.model_dump(
-            exclude={"sources", "ids", "free_text", "unfinished", "chapter"}, exclude_unset=True
+            exclude={"sources", "ids", "codes", "free_text", "unfinished", "chapter"}, exclude_unset=True
         )
         for section in results.sections(options.chapter, **choices):
             if section.key == name:

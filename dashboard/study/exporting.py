@@ -21,7 +21,7 @@ __all__ = ["show"]
 # What people typed stays out, and so do the columns that only repeat others.
 _COLUMNS = [
     *("task", "condition", "part", "question", "participant", "view"),
-    *("emd", "signed_error", "absolute_error", "correct", "seconds", "frames_seen", "changes"),
+    *("emd", "signed_error", "absolute_error", "correct", "score", "seconds", "frames_seen", "changes"),
     *("alpha", "frame_seconds", "hulls"),
 ]
 _PAYMENT_LISTS = {
@@ -68,9 +68,13 @@ def show(study: StoredStudy) -> None:
 
     st.subheader("The study itself", anchor=False)
     st.caption("To preregister it, share it, or run it again elsewhere.")
-    with st.container(horizontal=True):
-        downloads.button("Study file and networks", study, "design.zip")
+    with st.container(horizontal=True, vertical_alignment="center"):
         downloads.button("Preregistration", study, "preregistration.md")
+        button = st.container(width="content")
+        about = "And the redirects. They earn money or credit, so leave them out of what you publish."
+        codes = is_editor and st.toggle("Include completion codes", help=about)
+        with button:
+            downloads.button("Study file and networks", study, "design.zip", codes=codes)
     with exploring, errors_shown():  # last, since scoring a large study would hold up the downloads
         _offer_subsets(study, sources)
 

@@ -34,7 +34,8 @@ def _current(study: StoredStudy) -> None:
         people = tidy.participants(found, with_ids=role == "editor")
         if people.empty:
             st.info(
-                "Nobody has come yet. Participants appear here once they consent.", icon=":material/schedule:"
+                "Nobody has come yet. Participants appear here once they answer the consent page.",
+                icon=":material/schedule:",
             )
             return
         # One element, so that what follows keeps its state while this grows.

@@ -1,7 +1,5 @@
 """Piloting, going live and closing."""
 
-import functools
-
 import streamlit as st
 
 from hopscope.dashboard.shell import access
@@ -11,9 +9,8 @@ from hopscope.engine.errors import InputError
 from hopscope.study import preregistration, studies
 from hopscope.study.design.frozen import Frozen
 from hopscope.study.design.rules import MOST_PLACES
-from hopscope.study.drafts import BUNDLED, Draft
 from hopscope.study.running import screens
-from hopscope.study.studies import StoredStudy
+from hopscope.study.studies import StoredStudy, consent
 
 __all__ = ["problems", "show"]
 
@@ -132,11 +129,8 @@ def _go_live(study: StoredStudy) -> None:
         if study.quota
         else "It has no quota, so it takes everybody who has the link until you close it."
     )
-    if Draft.stored(study).definition.consent in _sample_consents():
-        st.warning(
-            "The consent page still has Hopscope's sample text, which names no researcher and no ethics approval.",
-            icon=":material/warning:",
-        )
+    for warning in consent.warnings(study):
+        st.warning(warning, icon=":material/warning:")
     _warn_of_address()
     with errors_shown():
         if st.button("Freeze and go live", type="primary", key=f"study:freeze:{study.version_id}"):
@@ -146,11 +140,6 @@ def _go_live(study: StoredStudy) -> None:
                 )
             studies.move(study, "live")
             st.rerun()
-
-
-@functools.cache
-def _sample_consents() -> set[str]:
-    return {Draft.bundled(name).definition.consent for name in ("starter", *BUNDLED)}
 
 
 @st.dialog("Delete this study")

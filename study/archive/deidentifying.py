@@ -5,12 +5,11 @@ from typing import Any
 from hopscope.study import questions
 from hopscope.study.archive.contents import Person
 from hopscope.study.design.frozen import Step
-from hopscope.study.drafts import Draft
 from hopscope.study.results.records import Records
 from hopscope.study.roster import ERASED
 from hopscope.study.running.exclusions import REASONS
 
-__all__ = ["BLANK", "records", "without_codes", "without_endings"]
+__all__ = ["BLANK", "records"]
 
 BLANK: dict[str, Any] = {"external_id": None, "parameters": {}}
 _LONG_AGO = 365 * 86400
@@ -48,18 +47,6 @@ def records(found: Records, *, free_text: bool) -> Records:
             row |= {"answer": _untyped(step, row["answer"]), "log": _unworded(row["log"])}
         rows.append(row)
     return Records(list(people.values()), rows, found.versions)
-
-
-def without_endings(fields: dict[str, Any]) -> dict[str, Any]:
-    """A study's fields, or a frozen version's, without codes and redirects. Those earn money or credit."""
-    endings = fields.get("recruitment", {}).get("endings", {})
-    kept = {name: {"text": ending["text"]} for name, ending in endings.items() if ending.get("text")}
-    return fields if kept == endings else fields | {"recruitment": fields["recruitment"] | {"endings": kept}}
-
-
-def without_codes(draft: Draft) -> Draft:
-    fields = without_endings(draft.fields)
-    return draft if fields == draft.fields else Draft.of(fields, draft.files)
 
 
 def _untyped(step: Step, answer: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from hopscope.engine.tables.spreadsheet import to_csv
 from hopscope.study import exports, preregistration, report, studies
 from hopscope.study.archive import deidentifying
 from hopscope.study.archive.contents import MANIFEST, SCENES, STUDY, Contents
+from hopscope.study.design.codes import without_endings
 from hopscope.study.drafts import Draft
 from hopscope.study.results import history, records
 from hopscope.study.results.analysis import Analysis
@@ -111,7 +112,7 @@ def pack(
         if plan := analysis.history.registration:
             files["preregistration.md"] = plan.text.encode()
         progress(0.7, "Packing the archive")
-        design = deidentifying.without_codes(Draft.stored(study)).as_files()
+        design = Draft.stored(study).without_codes().as_files()
         files |= (
             _data(study, found) | _scripts(analysis) | {STUDY + name: one for name, one in design.items()}
         )
@@ -176,7 +177,7 @@ def _for_import(
             for network, content in connection.execute(query):
                 names[network] = hashlib.sha256(content).hexdigest()[:32]
                 files[SCENES + names[network]] = content
-            versions[key] = {"frozen": deidentifying.without_endings(json.loads(frozen)), "scenes": names}
+            versions[key] = {"frozen": without_endings(json.loads(frozen)), "scenes": names}
     about = {"state": "draft" if study.is_editable else "closed", "quota": study.quota, "plan": plan}
     rows = {"versions": versions, "participants": found.participants, "answers": found.answers}
     contents = Contents.model_validate(about | rows | {"version_id": study.version_id})

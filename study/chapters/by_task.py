@@ -9,6 +9,7 @@ from hopscope.engine.wording import counted
 from hopscope.study.chapters import figures
 from hopscope.study.chapters.section import Section
 from hopscope.study.results.analysis import Analysis
+from hopscope.study.results.tables.accuracy import scores
 
 __all__ = ["accuracy", "effects", "ideal_observer", "quartiles"]
 
@@ -42,10 +43,17 @@ def accuracy(analysis: Analysis) -> Iterator[Section]:
     )
     yield Section(
         "comparisons",
-        "Choosing the likelier event",
-        "Guessing gives 50%. Lines are 95% Wilson intervals.",
+        "Right choices",
+        "Where there are two options, guessing gives 50%. Lines are 95% Wilson intervals, over participants.",
         analysis.comparisons(),
         lambda table: figures.dots(table, x="Right choices (%)"),
+    )
+    yield Section(
+        "scores",
+        "Scores",
+        f"The tasks that can be partly right, such as picking nodes: 100 is perfect. {_INTERVALS}",
+        scores(analysis),
+        lambda table: figures.dots(table, x="Mean score (%)"),
     )
 
 

@@ -45,20 +45,20 @@ def aggregate(analysis: Analysis, section: Section, **about: Any) -> Item:
     """Without any one person's answers, and saying how few people a number rests on."""
     if not is_aggregate(section):
         raise InputError("These are single participants' words. A report takes only aggregates of a study.")
-    rows, cautions = section.table.drop(columns=_ONE_PERSONS_COLUMNS, errors="ignore"), []
-    if size := next((name for name in ("n", "answers") if name in rows and section.key != "pooled"), None):
-        # In the questionnaire the size is the result itself: how many gave an answer.
-        sizes = rows.groupby(["part", "question"])[size].transform("sum") if size == "answers" else rows[size]
-        rows, fewest = rows[sizes > 1], int(sizes[sizes > 1].min()) if (sizes > 1).any() else 1
-        if split := [name for name in rows if name.startswith(("in ", "median in "))]:
-            questions = pd.MultiIndex.from_frame(rows[["part", "question"]])
-            least = opinions.smallest_splits(analysis).reindex(questions).set_axis(rows.index)
-            # The other conditions go too: taken from the total, they would give that one person's answer.
-            rows[split] = rows[split].mask(least == 1, axis="index")
-            sizes, fewest = pd.concat([sizes, least]), int(min([fewest, *least[least > 1]]))
-        cautions += ["Numbers that rest on one person are left out."] * int((sizes == 1).any())
+    rows = section.table.drop(columns=_ONE_PERSONS_COLUMNS, errors="ignore")
+    if "answers" in rows and "question" in rows:
+        questions = pd.MultiIndex.from_frame(rows[["part", "question"]])
+        counts = opinions.respondents(analysis).reindex(questions).set_axis(rows.index)
+        split = [name for name in rows if name.startswith(("in ", "median in "))]
+        # The other conditions go too: taken from the total, they would give that one person's answer.
+        rows[split] = rows[split].mask(counts.fewest == 1, axis="index")
+        rows, sizes = rows[counts.people > 1], pd.concat([counts.people, counts.fewest])
+    elif "n" in rows and section.key != "conditions":  # whose n adds up both groups
+        rows, sizes = rows[rows.n > 1], rows.n
     else:
-        fewest = _smallest_group(analysis, section)
+        sizes = pd.Series([_smallest_group(analysis, section)])
+    cautions = ["Numbers that rest on one person are left out."] * int((sizes == 1).any())
+    fewest = int(min(sizes[sizes > 1], default=sizes.max()))
     if fewest == 1:
         raise InputError("Part of this is one person's answer. A report takes only aggregates of a study.")
     if 0 < fewest < FEW:

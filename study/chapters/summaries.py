@@ -88,6 +88,7 @@ _SENTENCES: dict[str, Callable[[pd.DataFrame], str]] = {
     "pooled": _pooled,
     "probabilities": lambda table: _span(table, "The mean error", "mean", "{:+z.1f} points"),
     "comparisons": lambda table: _span(table, "The share of right choices", "mean", "{:.3g}%"),
+    "scores": lambda table: _span(table, "The mean score", "mean", "{:.3g}%"),
     "relative_tuning": _relative_tuning,
     "quartiles": _quartiles,
     "quartile_settings": lambda table: _span(table, "A quarter's mean anchoring α", "alpha", "{:.2f}"),

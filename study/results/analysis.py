@@ -204,7 +204,7 @@ class Analysis:
         return flow.stages(self.fates, unfinished=self.plan.unfinished)
 
     def flow(self) -> pd.DataFrame:
-        """What became of everybody, by condition. Unequal drop-out shows here.
+        """What became of everybody who consented, by condition. Unequal drop-out shows here.
 
         Returns
         -------
@@ -220,8 +220,9 @@ class Analysis:
         >>> analysis.flow().completed.tolist()
         [4, 4]
         """
-        outcome = self.everybody.status.mask(self.everybody.excluded.notna(), "excluded")
-        counts = pd.crosstab(self.everybody.conditions.fillna("(none)"), outcome.str.replace("_", " "))
+        placed = self.everybody[self.everybody.status != "no_consent"]
+        outcome = placed.status.mask(placed.excluded.notna(), "excluded")
+        counts = pd.crosstab(placed.conditions.fillna("(none)"), outcome.str.replace("_", " "))
         return counts.rename_axis(index="condition", columns=None).reset_index()
 
     def distributions(self) -> pd.DataFrame:
@@ -288,7 +289,8 @@ class Analysis:
     def comparisons(self) -> pd.DataFrame:
         """The percentage who answered rightly, in each task that is right or wrong.
 
-        The interval is Wilson's, which holds up when nearly all do.
+        Each participant counts once, with their share of a task's questions. The interval is Wilson's, which holds
+        up when nearly all do.
 
         Returns
         -------

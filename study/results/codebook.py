@@ -114,5 +114,6 @@ COLUMNS: dict[str, dict[str, tuple[str, str]]] = {
         "options": (_TEXT, "Its options, as JSON."),
         "rows": (_TEXT, "A grid's statements, as JSON."),
         "truth": (_TEXT, "Its truth or key."),
+        "network": (_TEXT, "The network on which that is the truth."),
     },
 }

@@ -187,7 +187,7 @@ def analysis(version: Frozen, plan: Plan, scale: str | None = None) -> str:
         parts += filter(None, [scale])
     elif plan.outcome in ("error", "emd", "absolute_error", "signed_error") and len(tasks) > 1:
         parts.append(
-            "If units differ, each task's scores are divided by their standard deviation over all conditions."
+            "If units or bin widths differ, each task is divided by its standard deviation over all conditions."
         )
     effects = contrasts.effects({name: factor.levels for name, factor in factors.items()}, plan.contrasts)
     if not effects:

@@ -42,13 +42,14 @@ class Records:
         def page(row: dict[str, Any]) -> tuple[str, str]:
             return version_of[row["participant"]], row["step"]
 
-        # Answers to one page are scored together.
-        unscored = sorted((row for row in self.answers if row["scores"] is None), key=page)
-        for start in range(0, len(unscored), _BATCH):
-            progress(start / len(unscored), "Scoring answers")
-            for (version, key), rows in groupby(batch := unscored[start : start + _BATCH], page):
-                _score(self.versions[version].steps[key], list(rows))
-            keep(batch)
+        pending, done = [row for row in self.answers if row["scores"] is None], 0
+        # Answers to one page are scored together. They are kept in their own order, which is that on the disk.
+        for (version, key), group in groupby(sorted(pending, key=page), page):
+            progress(done / len(pending), "Scoring answers")
+            _score(self.versions[version].steps[key], rows := list(group))
+            done += len(rows)
+        for start in range(0, len(pending), _BATCH):
+            keep(pending[start : start + _BATCH])
         return self
 
     def rules_broken(self) -> dict[int, str]:
@@ -70,10 +71,8 @@ def load(
     progress: Progress = silent,
 ) -> Records:
     """Answers are scored here, once, and not when they arrive, so that no participant waits for it."""
-    if unknown := set(sources) - set(SOURCES):
-        raise InputError(f'There are no "{min(unknown)}" participants: choose from {", ".join(SOURCES)}.')
     people, stored = schema.participants.c, schema.answers.c
-    chosen = (people.study_id == study.id, people.source.in_(sources))
+    chosen = _among(study, sources)
     with database.reading() as connection:
         found = connection.execute(sa.select(schema.participants).where(*chosen).order_by(people.number))
         participants = [dict(row) for row in found.mappings()]
@@ -116,7 +115,7 @@ def turn_for(
     people = schema.participants.c
     query = sa.select(sa.func.sum(people.position))
     with database.reading() as connection:
-        pages = connection.scalar(query.where(people.study_id == study.id, people.source.in_(sources)))
+        pages = connection.scalar(query.where(*_among(study, sources)))
     return turn(pages or 0, progress)
 
 
@@ -126,6 +125,13 @@ def fingerprint(study: StoredStudy, *, unfinished: bool) -> int:
     columns = [people.number, people.status, people.excluded, people.started, *[people.position] * unfinished]
     with database.reading() as connection:
         return hash(frozenset(connection.execute(sa.select(*columns).where(people.study_id == study.id))))
+
+
+def _among(study: StoredStudy, sources: Collection[str]) -> tuple[sa.ColumnElement[bool], ...]:
+    sources = [sources] if isinstance(sources, str) else sources
+    if unknown := set(sources) - set(SOURCES):
+        raise InputError(f'There are no "{min(unknown)}" participants: choose from {", ".join(SOURCES)}.')
+    return schema.participants.c.study_id == study.id, schema.participants.c.source.in_(sources)
 
 
 def _score(step: Step, rows: list[dict[str, Any]]) -> None:

@@ -125,6 +125,7 @@ def questions(version: Frozen) -> pd.DataFrame:
             "options": json.dumps(question.options, ensure_ascii=False) if question.options else None,
             "rows": json.dumps(question.rows, ensure_ascii=False) if question.rows else None,
             "truth": _as_text(question, step.truths.get(question.id)),
+            "network": step.network,
         }
         for step in version.steps.values()
         for question in step.asked

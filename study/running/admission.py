@@ -96,7 +96,7 @@ def admit(
         "token_hash": token_hash,
         "external_id": arrival.external_id(version),
         "parameters": {name: answers.clean(arrival.parameters[name][:200]) for name in kept},
-        "device": arrival.device,
+        "device": arrival.device if consents else None,
         "arm": arm,
         "seat": seat,
         "plan": plan,

@@ -19,9 +19,13 @@ def check(file: StudyFile) -> None:
 
     with progress_bar() as progress:
         version = draft_of(file).check(progress)
-    questions = tidy.questions(version).dropna(subset=["task", "truth"]).drop_duplicates(["task", "question"])
-    for row in questions.itertuples():
-        print(f"{row.task}: {row.question} = {row.truth}")
+    questions = tidy.questions(version).dropna(subset=["task", "truth"])
+    for (task, question), rows in questions.groupby(["task", "question"], sort=False):
+        truths = rows.drop_duplicates(["network", "truth"])
+        for row in truths.itertuples():
+            print(
+                f"{task}: {question} = {row.truth}" + f" (on {row.network})" * (truths.network.nunique() > 1)
+            )
     warn(version.warnings)
     if version.refusals:
         raise InputError(" ".join(version.refusals))
@@ -38,11 +42,12 @@ def launch(
 ) -> None:
     """Freeze a study, record its plan, open it and print its link. `hopscope serve` serves it."""
     from hopscope.study import studies
+    from hopscope.study.studies import consent
 
     if not public_url.startswith(("http://", "https://")):
         raise InputError(f'--public-url must look like https://lab.example.org, not "{public_url}".')
     launched = studies.move(stored_of(study, may_replace_pilot=True), "pilot" if pilot else "live")
-    warn([*launched.frozen.warnings, *studies.address_warnings(public_url)])
+    warn([*launched.frozen.warnings, *consent.warnings(launched), *studies.address_warnings(public_url)])
     print(launched.link(public_url.rstrip("/"), pilot=pilot))
 
 

@@ -13,7 +13,7 @@ from hopscope.study.design.plan import Plan
 from hopscope.study.results.primary.checks import ERRORS
 from hopscope.study.results.primary.contrasts import PASS, factors_of
 
-__all__ = ["DEVIATIONS", "LOG_SECONDS", "NAMES", "Outcome", "measure"]
+__all__ = ["DEVIATIONS", "LOG_SECONDS", "NAMES", "Outcome", "measure", "values_of"]
 
 DEVIATIONS, LOG_SECONDS = "standard deviations", "log seconds"
 NAMES = {
@@ -77,7 +77,7 @@ def measure(answers: pd.DataFrame, version: Frozen, plan: Plan) -> Outcome:
     is_first = ~answers.duplicated(["participant", "position", "question"])  # of a question's items
     given = pd.concat(
         answers[["participant", *place]]
-        .assign(measure=kind, value=_values(answers, kind, version))[is_first]
+        .assign(measure=kind, value=values_of(answers, kind, version))[is_first]
         .dropna(subset="value")
         for kind in kinds
     )
@@ -98,7 +98,8 @@ def measure(answers: pd.DataFrame, version: Frozen, plan: Plan) -> Outcome:
     return Outcome(name, scales.unit.iloc[0] if len(scales) == 1 else DEVIATIONS, factors, measured)
 
 
-def _values(answers: pd.DataFrame, kind: str, version: Frozen) -> pd.Series:
+def values_of(answers: pd.DataFrame, kind: str, version: Frozen) -> pd.Series:
+    """Each answer's value for one of `NAMES`, or NaN."""
     match kind:
         case "emd":
             return answers[version.primary_emd]

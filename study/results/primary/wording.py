@@ -62,7 +62,7 @@ def scale(outcome: Outcome) -> str:
         return "Times are analysed as logarithms, so effects are ratios of geometric means."
     if outcome.unit != DEVIATIONS:
         return ""
-    text = "The tasks have different units, so each score is divided by its standard deviation over all conditions."
+    text = "The units or bin widths differ, so each score is divided by its standard deviation over all conditions."
     constant = [
         task for task in outcome.measured.task.unique() if task not in set(outcome.table.task.unique())
     ]

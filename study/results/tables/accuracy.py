@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from hopscope.study.results import inference
+from hopscope.study.results.primary.checks import ERRORS
+from hopscope.study.results.primary.outcome import values_of
 
 if TYPE_CHECKING:
     from hopscope.study.results.analysis import Analysis
@@ -22,21 +24,26 @@ __all__ = [
     "pooled",
     "probabilities",
     "relative_tuning",
+    "scores",
 ]
 
-ABSOLUTE_ERROR, WRONG = "absolute error (points)", "wrong choices (%)"
+ABSOLUTE_ERROR, WRONG, SHORTFALL = "absolute error (points)", "wrong choices (%)", "shortfall (%)"
 _CELL = ["task", "block", "condition"]
 _INTERVAL = ["mean", "low", "high"]
 
 
 def errors(analysis: Analysis) -> pd.DataFrame:
-    measures = {
-        analysis.version.primary_emd: analysis.tasks[analysis.version.primary_emd],
-        ABSOLUTE_ERROR: analysis.tasks.absolute_error,
-        WRONG: 100 * (1 - _marks(analysis)),
+    tasks, version = analysis.tasks[~_is_further_item(analysis)], analysis.version
+    names = {
+        "emd": version.primary_emd,
+        "absolute_error": ABSOLUTE_ERROR,
+        "wrong": WRONG,
+        "shortfall": SHORTFALL,
     }
-    keys = analysis.tasks[[*_CELL, "participant"]]
-    long = pd.concat(keys.assign(measure=name, error=errors) for name, errors in measures.items())
+    keys = tasks[[*_CELL, "participant"]]
+    long = pd.concat(
+        keys.assign(measure=names[kind], error=values_of(tasks, kind, version)) for kind in ERRORS
+    )
     groups = long.dropna(subset="error").groupby([*_CELL, "measure", "participant"], sort=False)
     return analysis.ordered(groups.error.mean().reset_index())
 
@@ -79,13 +86,20 @@ def probabilities(analysis: Analysis) -> pd.DataFrame:
 
 
 def comparisons(analysis: Analysis) -> pd.DataFrame:
-    choices = analysis.tasks.assign(correct=_marks(analysis)).dropna(subset="correct")
-    table = choices.groupby(_CELL, sort=False).correct.agg(n="size", mean="mean").reset_index()
+    # One person's answers are not independent, so each person counts once.
+    people = analysis.errors[analysis.errors.measure == WRONG].eval("right = 1 - error / 100")
+    table = people.groupby(_CELL, sort=False).right.agg(n="size", mean="mean").reset_index()
     share, pull = table["mean"], 1.959964**2 / table.n
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     table["low"], table["high"] = ((share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
     table[_INTERVAL] *= 100
     return analysis.ordered(table)
+
+
+def scores(analysis: Analysis) -> pd.DataFrame:
+    """The mean score, in per cent, of each task that can be partly right."""
+    people = analysis.errors[analysis.errors.measure == SHORTFALL].eval("score = 100 - error")
+    return _means(analysis, people, _CELL, "score")
 
 
 def relative_tuning(analysis: Analysis) -> pd.DataFrame:
@@ -114,10 +128,9 @@ def ideal_observer(analysis: Analysis) -> pd.DataFrame:
     )
 
 
-def _marks(analysis: Analysis) -> pd.Series:
-    """1 or 0 for each answer that is right or wrong, once for a question with several items."""
-    is_repeated = analysis.tasks.duplicated(["participant", "position", "question"])
-    return analysis.tasks.correct.astype("float64").mask(is_repeated)
+def _is_further_item(analysis: Analysis) -> pd.Series:
+    """A question with several items has its scores on each of their rows."""
+    return analysis.tasks.duplicated(["participant", "position", "question"])
 
 
 def _means(analysis: Analysis, answers: pd.DataFrame, keys: list[str], column: str) -> pd.DataFrame:

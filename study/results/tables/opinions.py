@@ -11,7 +11,7 @@ from hopscope.study import questions
 if TYPE_CHECKING:
     from hopscope.study.results.analysis import Analysis
 
-__all__ = ["comments", "numbers", "questionnaire", "smallest_splits"]
+__all__ = ["comments", "numbers", "questionnaire", "respondents"]
 
 
 def questionnaire(analysis: Analysis) -> pd.DataFrame:
@@ -35,11 +35,15 @@ def numbers(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["part", "question", "answers", "lowest", "highest", "median", *split])
 
 
-def smallest_splits(analysis: Analysis) -> pd.Series:
-    """By `part` and `question`: the fewest who answered it in a condition in which anybody did."""
-    asked = pd.concat(_opinions(analysis, summary)[0] for summary in ("tally", "numbers"))
-    people = asked.groupby(["block", "question", "condition"]).participant.nunique()
-    return people.groupby(["block", "question"]).min().rename_axis(["part", "question"])
+def respondents(analysis: Analysis) -> pd.DataFrame:
+    """By `part` and `question`: how many `people` answered, and the `fewest` in a condition in which any did."""
+    asked, keys = (
+        pd.concat(_opinions(analysis, one)[0] for one in ("tally", "numbers")),
+        ["block", "question"],
+    )
+    fewest = asked.groupby([*keys, "condition"]).participant.nunique().groupby(keys).min()
+    counts = pd.DataFrame({"people": asked.groupby(keys).participant.nunique()}).assign(fewest=fewest)
+    return counts.rename_axis(["part", "question"])
 
 
 def comments(analysis: Analysis) -> pd.DataFrame:
@@ -52,6 +56,8 @@ def _opinions(analysis: Analysis, summary: str) -> tuple[pd.DataFrame, list[str]
     asked = analysis.answers[analysis.answers.answer.notna() & (analysis.answers.block != "(consent)")]
     types = [name for name, kind in questions.TYPES.items() if kind.summary == summary]
     asked = asked[asked.type.isin(types) & (asked.task.isna() | asked.truth.isna())]
-    asked = asked.assign(question=(asked.question + ": " + asked["item"]).fillna(asked.question))
+    # Two tasks may give one id to different questions.
+    question = (asked.task + ", " + asked.question).fillna(asked.question)
+    asked = asked.assign(question=(question + ": " + asked["item"]).fillna(question))
     is_split = len(analysis.version.conditions) > 1 and asked.condition.notna().any()
     return asked, analysis.version.conditions if is_split else []
