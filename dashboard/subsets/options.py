@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from hopscope.dashboard.shell import extracts
 from hopscope.dashboard.subsets.state import View
 from hopscope.dashboard.widgets import kept
 from hopscope.engine.subsets.slicing.measures import RECORDS
@@ -57,7 +58,8 @@ def _features(view: View) -> None:
         "What a subset was sliced on is never one of its features.",
         width=460,
     )
-    if numeric := [name for name, column in table.source.columns.items() if column.is_numeric]:
+    numeric = [name for name, column in table.source.columns.items() if column.is_numeric]
+    if numeric and not extracts.withholds_records():  # a mean by person is that person's record
         with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width=460):
             st.selectbox("Add the", ["mean", "sum"], key="subsets:aggregate:how", width=90)
             st.selectbox("of", numeric, key="subsets:aggregate:of", width=140)

@@ -107,8 +107,11 @@ def project(
     ] = None,
 ) -> None:
     """Place subsets so that those that behave alike are close, and cluster them."""
-    if bool(by) == bool(tree) or (tree and (where or role or feature or any_feature)):
-        raise InputError("Give either --by, or --tree with no --where, --role, --feature or --any-feature.")
+    has_settings = where or role or feature or any_feature or clusters or seed or clustering != "k-means"
+    if bool(by) == bool(tree) or (tree and has_settings):
+        raise InputError(
+            "Give either --by, or --tree, which brings its own records, features, clusters and seed."
+        )
     from hopscope.engine import subsets
 
     saved = subsets.Exploration.load(tree) if tree else None
@@ -201,12 +204,20 @@ def _open(
     changes: dict[str, dict[str, Any]] = {}
     for column, role in pairs(roles, "--role Zip=category"):
         changes.setdefault(column, {}).update({"bins": int(role)} if role.isdecimal() else {"kind": role})
+    named_by = saved.settings.region_column if saved and regions else None
     try:
         with progress_bar() as progress:
-            table = subsets.read(file, roles=changes, regions=regions, day_first=day_first, progress=progress)
+            table = subsets.read(
+                file,
+                roles=changes,
+                regions=regions,
+                region_column=named_by,
+                day_first=day_first,
+                progress=progress,
+            )
     except AmbiguousDates as error:
-        if saved and saved.day_first is not None:
-            return _open(file, where, roles, regions, saved.day_first)
+        if saved and saved.day_first is not None and day_first is None:
+            return _open(file, where, roles, regions, saved.day_first, saved)
         raise InputError(f"{error} Add --day-first or --month-first.") from error
     say(*(f"Note: {note}" for note in table.notes))
     chosen: Records = table

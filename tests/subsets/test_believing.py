@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from hopscope.engine import subsets
+from hopscope.engine.errors import InputError
+from hopscope.engine.subsets.explain import consistency, outliers
 from hopscope.engine.subsets.explain.chance import distance_by_chance
 from hopscope.engine.subsets.figures.cards import card_figure
 
@@ -150,3 +152,24 @@ def test_in_the_any_feature_mode_a_leap_day_does_not_outweigh_the_seasons():
     months = subsets.project(subsets.from_pandas(weather).slice("Day:month"), mode="any-feature")
     winter = months.group(months.clusters(size=2) == months.clusters(size=2)[1]).labels
     assert {"December", "January", "February"} <= set(winter) and "July" not in winter
+
+
+def test_a_highlight_does_not_show_the_records_that_are_held_out(trips):
+    hours = trips.slice("Start:hour")
+    shown = subsets.project(hours, mode="any-feature", hold_out=True).share("Purpose", "School")
+    explored = hours.halves[0]
+    assert shown == pytest.approx((explored.feature("Purpose")["School"] / explored.counts).to_numpy())
+
+
+def test_on_fewer_components_the_test_finds_the_same(trips, monkeypatch):
+    evening = trips.slice("Start:hour").select([20, 21, 22, 23])
+    whole = subsets.consistency_test(evening, held_out=False)
+    monkeypatch.setattr(consistency, "_MOST_COMPONENTS", 20)
+    reduced = subsets.consistency_test(evening, held_out=False)
+    assert reduced.separation == pytest.approx(whole.separation, rel=0.1) and reduced.p_value < 0.05
+
+
+def test_a_search_of_many_slicings_has_one_limit(trips, monkeypatch):
+    monkeypatch.setattr(outliers, "_MOST_COUNTS", 1000)
+    with pytest.raises(InputError, match="Search fewer attributes"):
+        subsets.unusual([trips.slice(name) for name in trips.varying])

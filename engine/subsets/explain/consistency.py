@@ -13,7 +13,7 @@ from hopscope.engine.subsets.slicing.records import Group
 
 __all__ = ["Consistency", "consistency_test"]
 
-_SIZE_RATIO, _MOST_PERMUTATIONS, _AT_ONCE = 3, 1_000_000, 500
+_SIZE_RATIO, _MOST_PERMUTATIONS, _AT_ONCE, _MOST_COMPONENTS = 3, 1_000_000, 500, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,8 @@ def consistency_test(
 
     The group is set against random groups, on the subsets' distributions. Large subsets look alike just for
     being less noisy. So subsets that trade places are first cut down at random to the same number of
-    records, and a member trades only with those that have at least a third of its own.
+    records, and a member trades only with those that have at least a third of its own. With over 500
+    subsets and as many bins, distances are taken on 500 principal components.
 
     Parameters
     ----------
@@ -115,7 +116,9 @@ def consistency_test(
         raise InputError("The test needs at least one feature that is a distribution.")
     thinned = scaled([replace(each, values=_thinned(each.values, classes, random)) for each in counted])
     values = np.hstack([np.zeros((len(slicing), 1)), *thinned.values()])
-    if values.shape[1] > len(values):
+    if min(values.shape) > _MOST_COMPONENTS:
+        values = _principal_components(values, random)
+    elif values.shape[1] > len(values):
         values = np.linalg.qr(values.T).R.T  # the same distances, in fewer columns
 
     inside, outside = len(positions), len(slicing) - len(positions)
@@ -138,6 +141,15 @@ def consistency_test(
     return Consistency(float(separations(member[None])[0]), np.concatenate(by_chance), possible)
 
 
+def _principal_components(values: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """The leading ones, by subspace iteration. They are blind to the group, so the test stays exact."""
+    centred = (values - values.mean(axis=0)).astype(np.float32)
+    basis = random.standard_normal((values.shape[1], _MOST_COMPONENTS), np.float32)
+    for _ in range(2):
+        basis = np.linalg.qr(centred.T @ (centred @ basis)).Q
+    return (centred @ basis).astype(float)
+
+
 def _size_classes(sizes: np.ndarray, member: np.ndarray) -> list[np.ndarray]:
     """The subsets that may trade places: members of like size, and others that can be cut down to that size."""
     smallest: list[int] = []
@@ -153,6 +165,7 @@ def _thinned(counts: np.ndarray, classes: list[np.ndarray], random: np.random.Ge
     sizes = counts.sum(axis=1)
     for subsets in classes:
         filled = subsets[sizes[subsets] > 0]  # one subset that lacks the feature must not empty its class
+        least = sizes[filled].min(initial=sizes.max())
         for subset in filled:
-            thinned[subset] = random.multivariate_hypergeometric(counts[subset], sizes[filled].min())
+            thinned[subset] = random.multivariate_hypergeometric(counts[subset], least)
     return thinned

@@ -10,10 +10,12 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.subsets.explain.chance import distance_by_chance
 from hopscope.engine.subsets.projection.embedding import listed
 from hopscope.engine.subsets.slicing.attributes import Attribute
+from hopscope.engine.subsets.slicing.measures import Measure
 from hopscope.engine.subsets.slicing.records import Group, Slicing
 
 __all__ = ["unusual"]
 
+_MOST_COUNTS = 100_000_000
 _COLUMNS = ["slicing", "subset", "records", "score", "distance", "feature", "bin", "share", "share_elsewhere"]
 _NEGLIGIBLE = 0.01
 """A distance that is added to both sides of a ratio, so that trifles among near-equal subsets are no news."""
@@ -54,9 +56,19 @@ def unusual(
     searched, min_size = listed(slicings), whole_number(min_size, "min_size")
     if not all(isinstance(each, Slicing) for each in searched):
         raise InputError("Give a slicing to search, or a list of them.")
+    if sum(len(each) * _bins(each, features) for each in searched) > _MOST_COUNTS:
+        raise InputError(
+            f"These slicings and features pass the limit of {_MOST_COUNTS:,} counts. "
+            "Search fewer attributes, or judge on fewer features."
+        )
     found = [(row, slicing) for slicing in searched for row in _findings(slicing, min_size, features)]
     found.sort(key=lambda finding: (-finding[0]["score"], -finding[0]["distance"]))
     return pd.DataFrame(_each_once(found), columns=_COLUMNS)
+
+
+def _bins(slicing: Slicing, features: Sequence[str] | None) -> int:
+    measures = (Measure.named(name, slicing.table) for name in slicing.unmasked(features))
+    return sum(len(measure.by.labels) for measure in measures if measure.by)
 
 
 def _findings(slicing: Slicing, min_size: int, features: Sequence[str] | None) -> list[dict]:

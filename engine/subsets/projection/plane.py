@@ -137,7 +137,7 @@ class Projection:
         Returns
         -------
         ndarray
-            For each point, the share of its records that lie in those bins.
+            For each point, the share of its records that lie in those bins. Records that are held out do not count.
 
         Examples
         --------
@@ -149,7 +149,11 @@ class Projection:
         bins = [bins] if isinstance(bins, str) else list(map(str, bins))
         if not self.slicings or not set(bins) <= set(self.slicings[0].table.attribute(attribute).labels):
             raise InputError(f'"{attribute}" does not have all of the bins {", ".join(bins)}.')
-        inside = [each.feature(attribute)[list(bins)].sum(axis=1) / each.counts for each in self.slicings]
+        # A group that was picked by its colour must not have seen the records that will test it.
+        shown = [each.halves[0] if self.held_out else each for each in self.slicings]
+        inside = [
+            each.feature(attribute)[list(bins)].sum(axis=1) / each.counts.clip(lower=1) for each in shown
+        ]
         return np.concatenate(inside)
 
     def clusters(self, method: str = "k-means", size: int | None = None) -> np.ndarray:
