@@ -39,7 +39,7 @@ def described(
     simulated: bool = False,
 ) -> About:
     """`lines` go on from the reading, and set `result`. Imports among them move to the top."""
-    reading, dataset = st.session_state[f"{page}:python"], picker.chosen_dataset(page)
+    reading = st.session_state[f"{page}:python"]
     every = [f"from hopscope.engine import {page}", *reading, *lines, "print(result)"]
     imports = {line for line in every if line.startswith(("from ", "import "))}
     program = [*sorted(imports), "", *(line for line in every if line not in imports)]
@@ -50,5 +50,5 @@ def described(
         seed,
         citation,
         "\n".join(program) if reading else "",
-        simulated or bool(dataset and dataset.simulated),
+        simulated or picker.is_simulated(page),
     )

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import streamlit as st
 
-from hopscope.dashboard.shell import access, extracts, uploads
+from hopscope.dashboard.shell import access, extracts, navigation, uploads
 from hopscope.dashboard.shell.memory import remembered
 from hopscope.dashboard.widgets import kept, plain, progress_bar
 from hopscope.engine.datasets import DataSet
 from hopscope.engine.errors import InputError
 from hopscope.engine.runtime.progress import silent
+from hopscope.lab import page_state
 from hopscope.lab.files import size_in_words
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ __all__ = [
     "dataset_title",
     "day_first",
     "files",
+    "is_simulated",
+    "made_from",
     "preview",
     "reading",
     "server_path",
@@ -51,6 +54,9 @@ def dataset(page: str, choices: Sequence[DataSet[Data]], label: str = "Data") ->
     st.session_state[f"{page}:data set"] = chosen = by_key.get(key)
     if chosen:
         st.caption(plain(chosen.description), help=plain(credit(page)))
+    elif origin := _origin(page):
+        simulated = " The data is simulated." * origin["simulated"]
+        st.caption(plain(f"Made from “{origin['title']}”.{simulated}"), help=plain(credit(page)))
     return chosen
 
 
@@ -60,8 +66,26 @@ def chosen_dataset(page: str) -> DataSet | None:
 
 
 def credit(page: str) -> str:
-    """The citation and licence of `chosen_dataset`, if there is one."""
-    return f"{chosen.citation} Licence: {chosen.licence}." if (chosen := chosen_dataset(page)) else ""
+    """The citation and licence of the data set that the page's data is, or was made from."""
+    return _origin(page).get("credit", "")
+
+
+def is_simulated(page: str) -> bool:
+    return _origin(page).get("simulated", False)
+
+
+def made_from(page: str, to: str, made: list[str]) -> dict[str, Any]:
+    """State for the page `to`, which keeps the credit and the mark of `page`'s data with the uploads `made` from it."""
+    return {f"{to}.origin": origin | {"files": made}} if (origin := _origin(page)) else {}
+
+
+def _origin(page: str) -> dict[str, Any]:
+    if chosen := chosen_dataset(page):
+        credit = f"{chosen.citation} Licence: {chosen.licence}."
+        return {"title": chosen.title, "credit": credit, "simulated": chosen.simulated}
+    state = navigation.state_of(page)
+    origin = state.get(f"{page}.origin", {})
+    return {} if set(page_state.uploads_in(state)).isdisjoint(origin.get("files", ())) else origin
 
 
 def dataset_title(page: str) -> str | None:

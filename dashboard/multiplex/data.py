@@ -36,9 +36,11 @@ def choose() -> Multiplex | None:
     """The network that the sidebar asks for, or None until there are files."""
     with st.sidebar:
         if chosen := picker.dataset("multiplex", multiplex.DATASETS, "Network"):
-            paths = []
+            paths, node_table = [], []
         else:
             paths = picker.files("multiplex.network", "Edge files", several=True, help=_FORMATS)
+            about = "A row for each node, with any label, coordinates and attributes."
+            node_table = picker.files("multiplex.nodes", "Node table (optional)", help=about)
     if chosen:
         forget_on_change("multiplex:network", chosen.key, *_ABOUT_ONE_NETWORK)
         describing.note_reading("multiplex", "net")
@@ -57,6 +59,7 @@ def choose() -> Multiplex | None:
         "Layers are", _KINDS, "multiplex.kind", "Slices of time, if their column has a name such as date."
     )
     files, lists = reading.edge_files(paths), reading.companions(paths)
+    lists["nodes"] = [*node_table, *lists["nodes"]]
     directed, convert = {"directed": True, "undirected": False}.get(direction), picker.reading(build, *paths)
     net = network_file.read(
         files,
@@ -67,7 +70,8 @@ def choose() -> Multiplex | None:
     )
     if net is None:
         return None
-    read = call("multiplex.read", paths=paths, directed=directed, columns=_COLUMNS.columns() or None)
+    given = {"nodes": next(iter(node_table), None), "columns": _COLUMNS.columns() or None}
+    read = call("multiplex.read", paths=paths, directed=directed, **given)
     describing.note_reading("multiplex", "net", f"net = {read}")
     if kind == "times" or (kind == "auto" and net.timed):
         period = _option(

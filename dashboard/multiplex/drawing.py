@@ -30,8 +30,8 @@ class Canvas:
 
 
 def canvas(net: Multiplex, predicted: np.ndarray) -> Canvas:
-    """Every node that has an edge; in a large network, the ends of `predicted` and their neighbours."""
-    drawn, note = np.flatnonzero(net.degrees.any(axis=0)), ""
+    """Every node with an edge or a prediction; in a large network, the ends of `predicted` and their neighbours."""
+    drawn, note = np.union1d(np.flatnonzero(net.degrees.any(axis=0)), predicted[:, 1:]), ""
     if len(drawn) > _MOST_NODES or net.layer_sizes.max() > _MOST_EDGES:
         ends = list(dict.fromkeys(predicted[:, 1:].ravel().tolist()))[: _NEIGHBOURHOOD // 2] or drawn[:1]
         closeness = net.union[ends].sum(axis=0)
@@ -72,7 +72,7 @@ def layer_figure(
     placed = np.isfinite(xy).all(axis=1)
     observed = net.edges[net.edges[:, 0] == layer, 1:]
     observed = observed[placed[observed].all(axis=1)][:_MOST_EDGES]
-    count, visible = len(predicted), placed[predicted].all(axis=1)
+    visible = placed[predicted].all(axis=1)
     predicted, captions = predicted[visible], captions[visible]
     lines = theme.strokes(xy[observed], theme.NEUTRAL, 0.8, 0.5 if len(observed) < 500 else 0.3)
     strength = np.digitize(boldness[visible], _STRENGTHS)
@@ -129,7 +129,10 @@ def layer_figure(
     figure.update_layout(showlegend=False, margin={"l": 0, "r": 0, "t": 62, "b": 0}, hovermode="closest")
     figure.layout.title = {
         "text": title,
-        "subtitle": {"text": f"{count:,} predicted, in orange", "font": {"color": theme.NEUTRAL, "size": 12}},
+        "subtitle": {
+            "text": f"{len(predicted):,} predicted, in orange",
+            "font": {"color": theme.NEUTRAL, "size": 12},
+        },
         "font": {"size": 15},
         "x": 0,
         "y": 1,

@@ -43,7 +43,7 @@ class Choice:
     def key(self) -> tuple[Any, ...]:
         """All that a labelled, calibrated result depends on."""
         labels = cache.digest("\0".join((*self.net.nodes, *self.net.layers, *self.net.attributes.columns)))
-        return *self.training_key, self.missing.digest, labels
+        return *self.training_key, self.missing.digest, labels, self.missing.notes, self.missing.doubts
 
     def model(self, progress: Progress) -> Model:
         if self.net.timed:

@@ -218,8 +218,8 @@ def _rank(choice: Choice, filters: Filters, found: pd.DataFrame) -> None:
             "score": score_column(),
             "recall": st.column_config.NumberColumn(
                 "found down to here",
-                help="Recall: the share of all missing links that score at least this high, as measured on links "
-                "that were hidden as a test. It is not the chance of this link.",
+                help="Recall: the share of these layers' missing links that score at least this high, as measured on "
+                "links that were hidden as a test. It is not the chance of this link.",
                 format="percent",
             ),
             "reasons": st.column_config.TextColumn(
@@ -236,8 +236,7 @@ def _open_in_player(choice: Choice, layers: Sequence[str] | None) -> None:
         edges = choice.model(progress).uncertain_edges(layers)
     if edges["layer"].nunique() == 1:
         edges = edges.drop(columns="layer")
-    dataset = picker.chosen_dataset("multiplex")
-    name = "simulated-predicted-links.csv" if dataset and dataset.simulated else "predicted-links.csv"
+    name = "simulated-" * picker.is_simulated("multiplex") + "predicted-links.csv"
     upload = uploads.save(name, edges.to_csv(index=False, float_format="%.4f").encode(), access.current())
     navigation.open_page(
         "nethops",
@@ -245,5 +244,6 @@ def _open_in_player(choice: Choice, layers: Sequence[str] | None) -> None:
             "nethops.data": picker.OWN_FILES,
             "nethops.network.uploads": [upload.id],
             "nethops.directed": choice.net.directed,
+            **picker.made_from("multiplex", "nethops", [upload.id]),
         },
     )

@@ -106,9 +106,10 @@ def predict(
     if model.has_probabilities:
         say(f"The probabilities add up to {model.expected_links:,.0f} missing links.")
     else:
+        recall = "recall: the share of the missing links that the list holds down to this row, measured on hidden ones."
         say(
-            "score: times likelier than an average pair with no observed link. "
-            "recall: the share of the missing links that the list holds down to this row, as measured on hidden ones.",
+            "score: times likelier than an average pair with no observed link.",
+            *[recall] * ("recall" in found),
             "For probabilities, say what the data lack: --missing-share, --nonrespondent or --unobserved.",
         )
     put(found, out)

@@ -204,3 +204,12 @@ def test_reasons_in_a_single_layer_do_not_name_it(department):
     ties = multiplex.from_pandas(department.to_pandas().assign(layer="everything"))
     reasons = " ".join(multiplex.fit(ties, "adamic-adar").top(30, reasons=True)["reasons"])
     assert "partners" in reasons and "everything" not in reasons and "in all" not in reasons
+
+
+def test_recall_is_of_the_layers_that_are_listed():
+    model = multiplex.fit(net := multiplex.examples.department())
+    everything = model.top(20_000).set_index(["layer", "source", "target"]).recall
+    own = [model.top(100, layer=name).set_index(["layer", "source", "target"]).recall for name in net.layers]
+    assert all(one.is_monotonic_increasing for one in own)
+    assert max((one - everything[one.index]).abs().max() for one in own) > 0.02
+    assert "recall" not in model.top(5, node=net.nodes[0])

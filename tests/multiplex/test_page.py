@@ -184,6 +184,9 @@ def test_predicted_links_open_as_nethops(links_page, server, department):
     links_page.get_by_role("button", name="Watch as NetHOPs").click()
     links_page.wait_for_url("**/playback*")
     expect(links_page.get_by_text("Each frame is one way it could be")).to_contain_text("4 layers")
+    links_page.wait_for_url("**analysis=*")
+    links_page.reload()
+    expect(links_page.get_by_text("The data is simulated.")).to_be_visible()
     played = pd.read_csv(next(server.home.glob("uploads/*/file/simulated-predicted-links.csv"))).dropna()
     observed = department.has(department.locate(played))
     assert observed.sum() == len(department.edges) and (played["probability"][observed] == 1).all()
@@ -208,3 +211,13 @@ def test_an_evaluation_survives_a_reload_and_can_be_stopped(links_page):
         links_page.get_by_role("button", name="Stop", exact=True)
     ).click()
     expect(links_page.get_by_role("button", name="Start again")).to_be_visible()
+
+
+def test_a_node_table_of_any_name_brings_newcomers_whose_predictions_are_drawn(draw):
+    ties = "source,target\n" + "".join(f"n{i},n{(i + step) % 30}\n" for i in range(30) for step in (1, 2, 3))
+    people = "id,team\n" + "".join(f"n{i},{'ab'[i // 16]}\n" for i in range(32))
+    table = {"multiplex.nodes.uploads": [uploads.save("people.csv", people.encode(), RESEARCHER).id]}
+    app = draw(**own(ties), **table, newcomers=True)
+    assert "32 nodes" in words(app)
+    layout = json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]
+    assert not layout["title"]["subtitle"]["text"].startswith("0 ") and len(layout["shapes"]) > 1

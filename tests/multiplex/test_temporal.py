@@ -117,3 +117,15 @@ def test_too_few_slices():
         multiplex.forecast(first(1))
     with pytest.raises(InputError, match="at least 3 slices"):
         multiplex.backtest(first(2))
+
+
+def test_replies_at_other_times_make_a_log_directed():
+    pairs = [(i, i + 1) for i in range(12)] + [(i + 1, i) for i in range(6)]
+    log = pd.DataFrame(pairs, columns=["source", "target"]).assign(time=range(len(pairs)))
+    assert multiplex.from_pandas(log).directed and not multiplex.from_pandas(log[:12]).directed
+
+
+def test_milliseconds_since_1970_are_dates_as_seconds_are():
+    seconds = 1_700_000_000 + 86_400 * np.arange(5)
+    first, second = (multiplex.in_time_order(at_times(times), "day") for times in (seconds, 1000 * seconds))
+    assert first.layers == second.layers and first.layers[0] == "2023-11-14"

@@ -58,9 +58,12 @@ def build(
     if any(part.weights is not None for part in parts):
         weights = _joined([np.full(len(p.layers), np.nan) if p.weights is None else p.weights for p in parts])
     found = merged(ends, len(labels), directed, layer, weights, mirrored=any(t.mirrored for t in tables))
-    if is_open and found.both_ways >= _FEWEST_SIGNS:
+    is_log = "time" in tables[0].roles
+    if is_open and (is_log or found.both_ways >= _FEWEST_SIGNS):
         arcs = merged(ends, len(labels), True, layer, weights)
-        if note := _sign_of_direction(arcs, len(labels)):
+        # A message and its reply seldom share a time, so a log is also judged with its times pooled.
+        readings = [arcs, merged(ends, len(labels), True, 0 * layer)] if is_log else [arcs]
+        if note := next(filter(None, (_sign_of_direction(one, len(labels)) for one in readings)), ""):
             directed, found = True, replace(arcs, notes=(note, *arcs.notes))
 
     attributes = node_tables.attributes(tables, node_lists, list(label_of))
@@ -77,7 +80,7 @@ def build(
         np.column_stack([found.layers, found.ends]),
         directed,
         listings.places(node_lists, list(label_of)),
-        "time" in tables[0].roles,
+        is_log,
         (*notes, *found.notes, *doubts(names, "layers"), *doubts(labels, "nodes")),
         weights=None if found.values is None or (found.values == 1).all() else found.values,
         attributes=attributes[[column for column in attributes if plain_name(column) not in _NOT_ATTRIBUTES]],

@@ -138,8 +138,9 @@ class Model:
         -------
         DataFrame
             The layer, source and target, with their "probability". A model without probabilities gives the
-            "rank", the "score" as in `score`, and the "recall": the share of all missing links that score at
-            least as high, as measured on edges hidden in training. It is not this link's chance.
+            "rank", the "score" as in `score`, and the "recall": the share of these layers' missing links that
+            score at least as high, as measured on edges hidden in training. It is not this link's chance. One node
+            has too few hidden edges for a recall.
 
         Examples
         --------
@@ -160,11 +161,13 @@ class Model:
         if self.has_probabilities:
             table["probability"] = values[order]
         else:
-            held = self.strata[-1].arrays
-            hidden = np.sort(self.strata[-1].calibration(held["held_scores"][held["held_is_edge"]]))
             table.insert(0, "rank", np.arange(1, len(table) + 1))
             table["score"] = values[order] / self._average
-            table["recall"] = 1 - np.searchsorted(hidden, values[order] * (1 - 1e-9)) / max(len(hidden), 1)
+            held = self.strata[-1].arrays
+            is_hidden = held["held_is_edge"] & np.isin(held["held_pairs"][:, 0], self._layers(layer))
+            if node is None and is_hidden.any():
+                hidden = np.sort(self.strata[-1].calibration(held["held_scores"][is_hidden]))
+                table["recall"] = 1 - np.searchsorted(hidden, values[order] * (1 - 1e-9)) / len(hidden)
         if reasons:
             sentences = np.empty(len(pairs), dtype=object)
             for stratum in self.strata:

@@ -52,8 +52,9 @@ def in_time_order(net: Multiplex, period: str | None = None, *, day_first: bool 
         raise InputError(f'There is no period "{period}". The periods are: {", ".join(PERIODS)}.')
     labels = pd.Series(net.layers, dtype="str")
     numbers = pd.to_numeric(labels, errors="coerce")
-    if numbers.between(*_UNIX_SECONDS).all():
-        dates = pd.to_datetime(numbers, unit="s")
+    seconds = numbers / 1000 if numbers.min() > _UNIX_SECONDS[1] else numbers  # they were milliseconds
+    if seconds.between(*_UNIX_SECONDS).all():
+        dates = pd.to_datetime(seconds, unit="s")
     else:
         dates = parse_dates(labels, day_first)
     if dates.notna().all():
