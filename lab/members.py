@@ -113,15 +113,16 @@ def invited_by(token: str) -> str | None:
 def accept(token: str, browser: str, guest: str | None = None) -> tuple[str, str] | None:
     """Use an invitation up. Gives the ids of its member and their new device, to one caller only.
 
-    If the browser was a `guest` until now, that guest's files and analyses become the member's.
+    If the browser was a `guest` until now, that guest's files, analyses and links become the member's.
     """
     with database.writing() as connection:
         used = sa.delete(schema.invitations).where(*_is_open(token)).returning(_invitations.member_id)
         if (member := connection.scalar(used)) is None:
             return None
         _update(connection, member, joined=sa.func.coalesce(_members.joined, time.time()))
-        for table in (schema.uploads, schema.analyses) if guest else ():
-            connection.execute(sa.update(table).where(table.c.owner == guest).values(owner=member))
+        owners = (schema.uploads.c.owner, schema.analyses.c.owner, schema.guest_links.c.maker)
+        for owner in owners if guest else ():
+            connection.execute(sa.update(owner.table).where(owner == guest).values({owner: member}))
         return member, devices.add(connection, member, browser)
 
 

@@ -56,7 +56,8 @@ def shown_state(page: str) -> State:
     state = navigation.state_of(page)
     if state.get(f"{page}.data") == picker.OWN_FILES:
         return state
-    return {key: value for key, value in state.items() if not key.endswith(".uploads")} | {
+    showing = [f"{page}.{box}.uploads" for box in PAGES[page].side_boxes]
+    return {key: value for key, value in state.items() if key in showing or not key.endswith(".uploads")} | {
         key: "" for key in page_state.SERVER_PATHS if state.get(key)
     }
 
@@ -127,13 +128,14 @@ def _store(work: Work, visitor: Visitor, state: State, name: str) -> str | None:
 
 
 def _has_other_data(work: Work, state: State) -> bool:
-    """Whether all the files that it was made on have left the page, which would take its settings with them."""
+    """Whether data that it was made on has left the page, which would take its settings with it."""
 
-    def data(of: State) -> set[str]:
-        return {*page_state.uploads_in(of), *page_state.server_paths(of)}
+    def data(of: State) -> list[set[str]]:
+        boxes = [set(of.get(f"{work.page}.{box}.uploads", ())) for box in PAGES[work.page].data_boxes]
+        return [*boxes, set(page_state.server_paths(of))]
 
-    before = data(page_state.loads(work.seen)) if work.seen else set()
-    return bool(before) and before.isdisjoint(data(state))
+    pairs = zip(data(page_state.loads(work.seen) if work.seen else {}), data(state), strict=True)
+    return any(before and before.isdisjoint(now) for before, now in pairs)
 
 
 def _move(work: Work, identifier: str) -> None:

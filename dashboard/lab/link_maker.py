@@ -54,7 +54,7 @@ def show(work: Work, name: str | None, visitor: Visitor) -> None:
         if not place.button("Make a link", key="share:make", type="primary", disabled=not contents):
             return
         if extract and not is_whole:
-            state = _cut(extract, state, columns, visitor, token)
+            state = _cut(work.page, extract, state, columns, visitor, token)
         guest_links.create(
             label.strip() or usual,
             work.page,
@@ -95,17 +95,20 @@ def _contents(extract: Extract | None, columns: list[str], whole: list[str], is_
     return extract.shown + (f", and also {', '.join(columns)}" if columns else "")
 
 
-def _cut(extract: Extract, state: State, columns: list[str], visitor: Visitor, token: str) -> State:
+def _cut(
+    page: str, extract: Extract, state: State, columns: list[str], visitor: Visitor, token: str
+) -> State:
     """The state of the same view on files that hold nothing else."""
     bare = {
         key: value
         for key, value in state.items()
         if not key.endswith(".uploads") and key not in page_state.SERVER_PATHS
     }
+    bare[f"{page}.data"] = picker.OWN_FILES  # a data set that had a file beside it is cut like any other
     with st.spinner("Copying what the view shows…"):
         state, boxes = extract.cut(bare, columns)
         for box, made in boxes.items():
             state[f"{box}.uploads"] = [
                 files.save(name, content, visitor, link=token).id for name, content in made.items()
             ]
-    return state
+    return state | picker.made_from(page, page, page_state.uploads_in(state))

@@ -56,7 +56,8 @@ def endpoint(handle: Callable[[Request, Visitor | None], Response]) -> Callable[
 
 
 def _login(request: Request, known: Visitor | None) -> Response:
-    token, known = request.query_params.get("token", ""), known or Visitor(names.new_token())
+    token = request.query_params.get("token", "")
+    known = known or Visitor(access.guest_id(request.cookies) or names.new_token())
     if hmac.compare_digest(token.encode(), access.researcher_token().encode()):
         device = known.device if known.is_researcher else members.sign_in_owner(_browser(request))
         return _signed_in(request, "./", OWNER, [], device)
@@ -77,8 +78,7 @@ def _join(request: Request, known: Visitor | None) -> Response:
     """Mail and chat programs open links to preview them, so only a click uses an invitation up."""
     token = request.query_params.get("token", "")
     if request.method == "POST":
-        guest = known.id if known and not known.is_member else None
-        if joined := members.accept(token, _browser(request), guest):
+        if joined := members.accept(token, _browser(request), access.guest_id(request.cookies)):
             if known and known.device:
                 devices.sign_out(known, known.device)
             return _signed_in(request, "./", joined[0], [], joined[1])

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import datetime
 
 import streamlit as st
 from filelock import FileLock
@@ -23,6 +24,7 @@ __all__ = [
     "Visitor",
     "acting",
     "current",
+    "guest_id",
     "public_url",
     "researcher_token",
     "secret",
@@ -62,12 +64,10 @@ def public_url() -> str:
 
 def visitor(cookies: Mapping[str, str], *, note_use: bool = True) -> Visitor | None:
     """Whom the cookie stands for at this moment, by the database. Without `note_use`, nothing is written."""
-    cookie = cookies.get(_cookie_name(), "")
-    try:
-        (identity, tokens, *rest), signed = _signer().loads(cookie, _COOKIE_SECONDS, return_timestamp=True)
-    except BadData:
+    if (held := _held(cookies)) is None:
         return None
-    links, device = guest_links.working(tokens), rest[0] if rest else None
+    identity, tokens, device, signed = held
+    links = guest_links.working(tokens)
     if identity == OWNER and device is None:  # release 0.1 signed the owner in for 90 days, with no device
         if time.time() - signed.timestamp() > 90 * 86400:
             return None
@@ -78,6 +78,22 @@ def visitor(cookies: Mapping[str, str], *, note_use: bool = True) -> Visitor | N
         return Visitor(identity, links) if links else None
     name = devices.member_name(identity, device, note_use=note_use)
     return Visitor(identity, links, name, device) if name else None
+
+
+def guest_id(cookies: Mapping[str, str]) -> str | None:
+    """Whose work this browser did as a guest, even if its links have lapsed. By itself it opens nothing."""
+    identity, _, device, _ = _held(cookies) or (None, [], None, None)
+    return identity if identity != OWNER and device is None else None
+
+
+def _held(cookies: Mapping[str, str]) -> tuple[str, list[str], str | None, datetime] | None:
+    """The cookie's identity, links and device, and when it was signed."""
+    cookie = cookies.get(_cookie_name(), "")
+    try:
+        (identity, tokens, *rest), signed = _signer().loads(cookie, _COOKIE_SECONDS, return_timestamp=True)
+    except BadData:
+        return None
+    return identity, tokens, rest[0] if rest else None, signed
 
 
 @contextmanager

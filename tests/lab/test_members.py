@@ -91,6 +91,10 @@ def test_only_the_owner_manages_members(lab):
 def test_a_guest_who_joins_brings_their_work(lab):
     guest = Visitor("browser", (guest_links.create("Ann"),))
     upload, work = files.save("ties.csv", b"a,b", guest), analyses.create(guest, "nethops", "Ties", {})
+    link = guest_links.create("A view", "nethops", parent=guest.links[0].token, maker=guest.id)
     identity, device = members.accept(members.invite(lab.owner, "Ann"), "", guest.id)
     ann = Visitor(identity, device=device)
     assert analyses.find(work, ann) and files.readable(upload.id, ann) and not analyses.find(work, guest)
+    assert guest_links.listed(ann) == [guest_links.find(link.token)]
+    members.remove(lab.owner, ann.id)
+    assert not guest_links.find(link.token)

@@ -24,6 +24,17 @@ def test_sign_in_trades_the_token_for_a_cookie_that_scripts_cannot_read(server):
         assert stranger.get("/_stcore/metrics", headers=altered).status_code == 403
 
 
+def test_a_guest_whose_link_is_renewed_is_the_same_guest(server, monkeypatch):
+    monkeypatch.setenv("HOPSCOPE_HOME", str(server.home))
+    first = guest_links.create("A guest")
+    with server.client(f"/login?token={first.token}") as guest:
+        before = access.visitor(dict(guest.cookies)).id
+        guest_links.revoke(first.token, access.Visitor("researcher"))
+        assert access.visitor(dict(guest.cookies)) is None
+        guest.get(f"/login?token={guest_links.create('The same guest').token}")
+        assert access.visitor(dict(guest.cookies)).id == before
+
+
 def test_a_guests_upload_is_refused_by_its_size_before_it_arrives(server, monkeypatch):
     monkeypatch.setenv("HOPSCOPE_HOME", str(server.home))
     with server.client() as guest:
