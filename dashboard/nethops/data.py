@@ -49,6 +49,7 @@ _ABOUT_ONE_NETWORK = [
     f"nethops.{name}"
     for name in ("directed", "layers", "part", "component", "centre", "node0", "node1", "two_rows", "frames")
 ]
+_HEAVY_CELLS = 2000
 _PARTS = {
     "all": "All of it",
     "component": "A component",
@@ -80,7 +81,7 @@ def choose(preview: DeltaGenerator) -> tuple[nethops.ProbabilisticGraph, str] | 
     if path.suffix == storing.SUFFIX:
         graph = picker.reading(_unpacked, path)(path)
         recipes.record(Recipe(path))
-        inference.warn(graph)
+        inference.warn(graph.doubts)
         if seconds:
             st.warning(plain(f"{path.name} is a finished network, so it takes no node table."))
         return graph, path.stem
@@ -100,6 +101,7 @@ def read_like_first(
     first = recipes.current()
     read_from = first.path if first.path and first.path.suffix != storing.SUFFIX else None
     options: dict[str, Any] = (first.options if read_from else {}) | {"directed": like.directed}
+    weights.check_comparable(options.get("rule"), options.get("mu"))
     columns, nodes = options.pop("columns", {}), options.pop("nodes", None)
     is_alike = read_from and {*_opened(read_from).rows.columns} == {*_opened(path).rows.columns}
     choices = network_file.Choices(f"{_own(path)}.other_column.{{}}", ROLES, columns if is_alike else {})
@@ -107,7 +109,7 @@ def read_like_first(
 
     def made(edges: EdgeTable) -> nethops.ProbabilisticGraph:
         if is_inferred:
-            return inference.cautioned(_fitted(edges, options))
+            return _fitted(edges, options).graph
         return picker.reading(from_edge_table, path)(edges, **options)
 
     def convert(tables: list[EdgeTable]) -> nethops.ProbabilisticGraph:
@@ -136,7 +138,7 @@ def infer_layer(name: str, directed: bool) -> tuple[nethops.ProbabilisticGraph, 
     """The network that one of `observed_layers` gives by itself, and the Python for it."""
     first = recipes.current()
     recipe = replace(first, options=first.options | {"layers": [name], "directed": directed}, part="")
-    return inference.cautioned(_fitted(_observed(), recipe.options)), recipe.graph_source()
+    return _fitted(_observed(), recipe.options).graph, recipe.graph_source()
 
 
 def _observed() -> EdgeTable:
@@ -211,13 +213,14 @@ def _inferred(edges: EdgeTable, recipe: Recipe) -> nethops.ProbabilisticGraph:
         st.caption(plain(" ".join(inferred.graph.notes)))
     python = f"from hopscope.engine import nethops\n\ninferred = {recipe.source()}\nprint(inferred.summary())"
     inference.show(inferred, python)
-    return inference.cautioned(inferred)
+    return inferred.graph
 
 
 def _fitted(edges: EdgeTable, options: dict[str, Any]) -> nethops.Inferred:
     options = {name: value for name, value in options.items() if name != "columns"}  # `edges` have those
+    is_heavy = edges.rows.data.size > _HEAVY_CELLS or bool(options.get("nodes"))
     with progress_bar() as progress:
-        return remembered(from_observations, heavy=True, waiting=progress)(
+        return remembered(from_observations, heavy=is_heavy, waiting=progress)(
             edges, progress=progress, **options
         )
 
@@ -263,8 +266,9 @@ def _offer_prediction(directed: bool | None, choices: network_file.Choices) -> N
             state = {
                 "multiplex.data": picker.OWN_FILES,
                 "multiplex.network.uploads": st.session_state["nethops.network.uploads"],
+                "multiplex.nodes.uploads": st.session_state.get("nethops.nodes.uploads", [])[:1],
                 "multiplex.direction": {None: "auto", True: "directed", False: "undirected"}[directed],
-                "multiplex.answered_column": {r: c for r, c in choices.columns().items() if r != "key"},
+                "multiplex.answered_column": choices.columns(),
             }
             navigation.open_page("multiplex", state)
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import PurePath
 from typing import Any
 
 from hopscope.dashboard.shell import extracts
@@ -16,6 +15,7 @@ _ABOUT_THE_WHOLE = {
     f"nethops.{name}"
     for name in ("directed", "layers", "part", "component", "centre", "hops", "top", "details")
 }
+_EXTENSION = re.compile(r"\.[A-Za-z]\w*$")  # and not the year of a period such as 03.2020
 _ABOUT_ITS_FILE = re.compile(r"nethops\.[0-9a-f]{8}\.")
 
 
@@ -32,7 +32,7 @@ def offer(graph: ProbabilisticGraph, name: str, appearance: dict[str, Any], draw
         kept = {key: value for key, value in kept.items() if not _ABOUT_ITS_FILE.match(key)}
         return kept, {
             "nethops.network": {
-                PurePath(name.replace("/", "-")).stem + storing.SUFFIX: storing.to_bytes(shown)
+                _EXTENSION.sub("", name.replace("/", "-")) + storing.SUFFIX: storing.to_bytes(shown)
             }
         }
 

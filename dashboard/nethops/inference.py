@@ -1,6 +1,5 @@
 """The step from raw observations to probabilities: its settings, and what the fit says."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -8,7 +7,7 @@ import streamlit as st
 from hopscope.dashboard.shell import extracts
 from hopscope.dashboard.shell.memory import remembered
 from hopscope.dashboard.widgets import chart, csv_button, kept, plain, table
-from hopscope.engine.nethops import Inferred, ProbabilisticGraph
+from hopscope.engine.nethops import Inferred
 from hopscope.engine.nethops.inference import shapes
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.render import theme
@@ -17,7 +16,7 @@ from hopscope.engine.reports import About
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-__all__ = ["cautioned", "settings", "show", "warn"]
+__all__ = ["settings", "show", "warn"]
 
 _EFFORT = {"auto": "As the table implies", "yes": "Allow for it", "no": "Take it as equal"}
 _UNSEEN = {"auto": "If the data can place them", "yes": "Draw them", "no": "Leave them out"}
@@ -83,30 +82,20 @@ def settings(edges: EdgeTable, own: str) -> dict[str, Any]:
     return options
 
 
-@remembered
-def cautioned(inferred: Inferred) -> ProbabilisticGraph:
-    """The graph, with a failed check among its doubts, which go with it to guests and into reports."""
-    if inferred.check.passed is not False:
-        return inferred.graph
-    failed = "The model fits its data poorly, so the probabilities are surer than they should be."
-    return replace(inferred.graph, doubts=(*inferred.doubts, failed))
-
-
-def warn(graph: ProbabilisticGraph) -> None:
-    if graph.doubts:
-        st.warning(plain(" ".join(graph.doubts)), icon=":material/help:")
+def warn(doubts: tuple[str, ...]) -> None:
+    if doubts:
+        st.warning(plain(" ".join(doubts)), icon=":material/help:")
 
 
 def show(inferred: Inferred, python: str) -> None:
     """`python` is the program that gives `inferred`."""
-    with st.spinner("Checking the model…"):
-        check, model = inferred.check, shapes.MODELS[inferred.model]
+    check, model = inferred.check, shapes.MODELS[inferred.model]
 
     def about(title: str, finding: str) -> About:
-        doubts = cautioned(inferred).doubts
+        doubts = inferred.graph.doubts
         return About(title, finding, {"Model": model}, 0, inferred.citation, python, cautions=doubts)
 
-    warn(inferred.graph)
+    warn(inferred.doubts)
     label = f"Inferred from {inferred.shape}, by {model.lower()}{_CHECKS[check.passed]}."
     with st.expander(
         plain(label), icon=":material/warning:" if check.passed is False else ":material/function:"

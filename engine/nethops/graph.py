@@ -154,7 +154,7 @@ class ProbabilisticGraph:
         return {label: position for position, label in enumerate(self.nodes)}
 
     def expected_degree(self) -> np.ndarray:
-        """Each node's mean number of edges: the sum of their probabilities.
+        """Each node's mean number of edges. A pair that is joined in several layers or hyperedges counts once.
 
         Returns
         -------
@@ -168,7 +168,11 @@ class ProbabilisticGraph:
         >>> graph.expected_degree().shape
         (34,)
         """
-        listed = np.bincount(self.edges.ravel(), np.repeat(self.probability, 2), len(self.nodes))
+        pairs, probability = self.edges, self.probability
+        if self.layers is not None or self.hyperedges is not None:
+            pairs = pairs_of(np.unique(keys_of(pairs, len(self.nodes))), len(self.nodes))
+            probability = self.pair_probability(pairs)
+        listed = np.bincount(pairs.ravel(), np.repeat(probability, 2), len(self.nodes))
         if self.posterior is None:
             return listed
         return listed + self.posterior.unlisted_degree(self.edges, self.directed, self.sides)

@@ -2,12 +2,11 @@
 
 import errno
 import gzip
-import lzma
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
@@ -36,8 +35,8 @@ def unpacked(raw: IO[bytes], path: Path) -> Iterator[IO[bytes]]:
                 yield raw if is_workbook else _only_file(archive, path)
         else:
             yield raw
-    except (zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError, OSError) as error:
-        # gzip and bzip2 raise an OSError with no number, and a zip's directory can send a seek astray.
+    except (zipfile.BadZipFile, EOFError, zlib.error, OSError) as error:
+        # gzip raises an OSError with no number, and a zip's directory can send a seek astray.
         if getattr(error, "errno", None) not in (None, errno.EINVAL):
             raise
         raise InputError(f"{path.name} is a damaged or incomplete {kind} file.") from error
@@ -56,7 +55,7 @@ def _only_file(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
         raise InputError(
             f"{path.name} holds {len(names):,} files ({shown}). Unzip it, and choose among them."
         )
-    try:
-        return archive.open(names[0])
-    except RuntimeError as error:  # a password, or a way of packing that Python lacks
-        raise InputError(f"{path.name} has a password or an unusual compression. Unzip it first.") from error
+    if archive.getinfo(names[0]).compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        with suppress(RuntimeError):  # a password
+            return archive.open(names[0])
+    raise InputError(f"{path.name} has a password or an unusual compression. Unzip it first.")

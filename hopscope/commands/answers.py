@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from hopscope.commands.node_names import statistic_of, two_nodes
 from hopscope.commands.terminal import pairs, progress_bar, put, say, show, write_csv, writing
 from hopscope.engine.errors import InputError
 
@@ -107,6 +108,7 @@ def compare(
     from hopscope.engine import nethops
     from hopscope.engine.nethops.answers import words
     from hopscope.engine.nethops.answers.comparison import split_names
+    from hopscope.engine.nethops.data.weights import check_comparable
     from hopscope.engine.nethops.exports import check_kind
     from hopscope.engine.nethops.measuring.distribution import describe
     from hopscope.engine.networks.columns import listing
@@ -115,6 +117,8 @@ def compare(
         raise InputError("--out is for a picture. For a table, use --differences-out or --changes-out.")
     if second and (between or by != "layer"):
         raise InputError("Give either a second file, or --between and --by for two parts of one.")
+    if second:
+        check_comparable(rule, mu)
     reading = {"directed": directed, "rule": rule, "trials": trials, "mu": mu, "nodes": nodes}
     graphs = [_read(path, column, layer, **reading) for path in (file, second) if path]
     if second:
@@ -126,8 +130,9 @@ def compare(
             )
         graphs = list(map(nethops.split(graphs[0], by, names).__getitem__, names))
     options: dict[str, Any] = {"names": names, "draws": draws, "seed": seed, "dependence": dependence}
+    measure = statistic_of(statistic, graphs[0].nodes)
     with progress_bar() as progress:
-        found = nethops.compare(graphs[0], graphs[1], *statistic.split(":"), progress=progress, **options)
+        found = nethops.compare(graphs[0], graphs[1], *measure, progress=progress, **options)
         hops = found.animate(seed=seed, progress=progress) if out else None
     say(*found.notes)
     apart = words.as_difference(found.statistic)
@@ -174,12 +179,11 @@ def measure_next(
     from hopscope.engine import nethops
     from hopscope.engine.nethops.answers import words
 
-    known = [[pair.split(":") for pair in given or []] for given in (present, absent)]
-    if odd := [pair for given in known for pair in given if len(pair) != 2]:
-        raise InputError(f'"{":".join(odd[0])}" must be two nodes with a colon between, as in Ann:Bo.')
     model: dict[str, Any] = {"dependence": dependence}
     graph = _read(file, column, layer, directed=directed, rule=rule, trials=trials, mu=mu, nodes=nodes)
-    graph, (name, *about) = nethops.settle(graph, known[0], known[1], **model), statistic.split(":")
+    known = [[two_nodes(pair, graph.nodes) for pair in given or []] for given in (present, absent)]
+    name, *about = statistic_of(statistic, graph.nodes)
+    graph = nethops.settle(graph, known[0], known[1], **model)
     with progress_bar() as progress:
         table = nethops.measure_next(
             graph, name, *about, draws=draws, seed=seed, details=True, progress=progress, **model

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from hopscope.commands.node_names import statistic_of
 from hopscope.commands.terminal import check_outputs, pairs, progress_bar, say, show, writing
 from hopscope.engine.errors import InputError
 from hopscope.engine.runtime.outputs import save
@@ -131,12 +132,13 @@ def hops(
             raise InputError(f"{error} See --component, --around and --top.") from error
     say(*graph.notes, *graph.doubts, *result.notes)
     show(f"{len(result)} frames of {graph.summary()}.")
-    for request in statistic or []:
-        show(_summary(result, *request.split(":")))
+    measures = [statistic_of(option, graph.nodes) for option in statistic or []]
+    for measure in measures:
+        show(_summary(result, *measure))
     look = {"colour": colour_by, "size": size_by, "label": label_by, "details": detail}
     files: list[tuple[Path, str, dict[str, Any]]] = [(target, kind, canvas) for target, kind in outputs]
     if figure_out:
-        figure = {"grid": grid, "width_mm": width_mm, "statistic": (statistic or ["edges"])[0].split(":")}
+        figure = {"grid": grid, "width_mm": width_mm, "statistic": measures[0] if measures else ("edges",)}
         files.append((figure_out, check_kind(figure_out), figure))
     with warnings.catch_warnings(record=True) as notes:
         for target, kind, own in files:

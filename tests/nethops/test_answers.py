@@ -232,3 +232,11 @@ def test_an_inferred_graph_is_compared_measured_and_settled_with_its_unseen_pair
     table = nethops.measure_next(graph, "degree", 0, draws=2000)
     assert (table[["source", "target"]].head(3) == "0").any(axis=1).all()
     assert nethops.animate(nethops.settle(graph, [unseen]), 20).statistic("edge", *unseen).all()
+
+
+def test_a_pair_in_several_layers_adds_one_to_a_degree_and_a_period_tells_of_its_idle_nodes():
+    rows = [(2019, "a", "b", 0.5), (2020, "a", "b", 0.5), (2020, "b", "c", 0.2)]
+    graph = nethops.from_pandas(pd.DataFrame(rows, columns=["layer", "source", "target", "p"]))
+    assert graph.expected_degree() == pytest.approx([0.75, 0.95, 0.2])
+    notes = nethops.compare(*nethops.split(graph).values(), "density", names=["2019", "2020"]).notes
+    assert notes == ["A layer keeps every node, so 2019 has 1 node with no possible edge."]

@@ -198,6 +198,25 @@ def run(*arguments):
     return result.stdout
 
 
+@pytest.mark.parametrize("rule", ["max", "exponential"])
+def test_two_files_of_weights_are_never_scaled_apart(write, rule):
+    texts = [f"source,target,weight\na,b,{k}\nb,c,{2 * k}\n" for k in (1, 2)]
+    paths = [write(text, f"{number}.csv") for number, text in enumerate(texts)]
+    with pytest.raises(InputError, match="scaled by its own weights"):
+        run("compare", *paths, "--rule", rule)
+    assert "greater in 1.csv" in run("compare", *paths, "--rule", "exponential", "--mu", 2)
+
+
+def test_the_commands_take_nodes_whose_names_hold_colons(write):
+    ties = write("source,target,p\nGO:1,GO:2,0.5\nGO:2,x,0.5\nGO:1,x,0.5\nGO,1:x,0.5\n", "terms.csv")
+    assert "GO:1" in run("hops", ties, "--statistic", "degree:GO:1", "--frames", 20)
+    assert "GO:2" in run("measure-next", ties, "--statistic", "shortest_path:GO:1:GO:2", "--absent", "GO:2:x")
+    with pytest.raises(InputError, match='"GO" and "1:x" or "GO:1" and "x"'):
+        run("hops", ties, "--statistic", "edge:GO:1:x")
+    with pytest.raises(InputError, match='no node called "GO:9"'):
+        run("hops", ties, "--statistic", "edge:GO:2:GO:9")
+
+
 def test_the_commands_give_pythons_answers(write, tmp_path):
     first, nodes, second = (write(content, f"{name}.csv") for name, content in FILES.items())
     graph, out = nethops.read(first), tmp_path / "out.csv"

@@ -90,7 +90,14 @@ def test_a_workbook_in_several_blocks_keeps_its_rows_and_their_numbers(tmp_path,
     assert data.astype(int).equals(frame.set_axis(range(4, 304)))
 
 
-@pytest.mark.parametrize("packing", [zipfile.ZIP_STORED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_file_with_a_rare_compression_is_to_be_unzipped(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "ties.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("ties.csv", TOP)
+    with pytest.raises(InputError, match="unusual compression"):
+        reader.read(path)
+
+
+@pytest.mark.parametrize("packing", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
 @pytest.mark.parametrize("in_its_place", [b"", b"\xff" * 20])
 def test_a_zip_file_with_bytes_lost_or_changed_is_damaged(tmp_path, packing, in_its_place):
     with zipfile.ZipFile(path := tmp_path / "ties.zip", "w", packing) as archive:

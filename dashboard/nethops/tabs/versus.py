@@ -21,7 +21,7 @@ from hopscope.engine.nethops.data import storing
 __all__ = ["FILE", "KEYS", "OTHER", "Two", "choose"]
 
 OTHER = "nethops.other"
-KEYS = ("nethops.versus", "nethops.first", "nethops.second", "nethops.other_data")
+KEYS = ("nethops.versus", "nethops.first", "nethops.second", "nethops.other_data", f"{OTHER}.uploads")
 FILE, _DATASET, _SPLIT = "file", "data set", "by "
 _MOST_GROUPS = 50
 
@@ -93,8 +93,8 @@ def _cut_alike(
     view: View, graph: nethops.ProbabilisticGraph, source: str, variable: str
 ) -> tuple[nethops.ProbabilisticGraph, str]:
     """The same layers and nodes as were chosen of the view's network, and Python that sets `variable` to that."""
-    program, layers = f"{variable} = {source}", view.graph.layer_names
-    if layers and set(layers) < set(graph.layer_names):
+    program, layers = f"{variable} = {source}", st.session_state.get("nethops.layers")
+    if layers and graph.layer_names:
         graph, program = remembered(graph.only_layers)(layers), f"{program}.only_layers({layers!r})"
     shared = sorted(set(view.graph.nodes) & set(graph.nodes))
     if shared and st.session_state.get("nethops.part", "all") != "all":

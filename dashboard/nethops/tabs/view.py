@@ -67,7 +67,7 @@ class View:
         self, title: str, finding: str, lines: Sequence[str], citation: str = NETHOPS, **settings: Any
     ) -> About:
         """`lines` of Python go on from `graph`."""
-        dataset, model = picker.chosen_dataset("nethops"), self.drawing.get("dependence")
+        model = self.drawing.get("dependence")
         settings |= {"Edges drawn": model, "Strength of reciprocity": self.drawing.get("reciprocity")}
         return About(
             title,
@@ -76,7 +76,7 @@ class View:
             self.drawing["seed"],
             citation,
             "\n".join(["from hopscope.engine import nethops", "", self.program, *lines]),
-            simulated=dataset is not None and dataset.simulated,
+            simulated=picker.is_simulated("nethops"),
             cautions=self.graph.doubts,
         )
 

@@ -118,6 +118,11 @@ class Comparison:
                 f"{counted(alone, 'node')} {'is' if alone == 1 else 'are'} in only one of the networks. Each is "
                 "measured on its own nodes, and the edges of a node that it lacks count as absent."
             )
+        for name, side in zip(self.names, self.sides, strict=True):
+            if side.graph.layer_names and (idle := int((side.graph.expected_degree() == 0).sum())):
+                notes.append(
+                    f"A layer keeps every node, so {name} has {counted(idle, 'node')} with no possible edge."
+                )
         return notes
 
     def animate(self, frames: int | None = None, **options: Any) -> Hops:

@@ -56,7 +56,7 @@ class Sampler:
     def shape(self) -> tuple[int, int]:
         """The nodes, and the edges that a frame is chosen from."""
         unlisted = self.graph.expected_degree().sum() / 2 - self.graph.probability.sum()
-        return len(self.graph.nodes), len(self.graph.edges) + round(unlisted)
+        return len(self.graph.nodes), len(self.graph.edges) + max(round(unlisted), 0)
 
     def probability(self, pairs: np.ndarray) -> np.ndarray:
         graph = self.graph if self.whole else replace(self.graph, observations=None)

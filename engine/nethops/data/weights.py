@@ -4,7 +4,7 @@ import numpy as np
 
 from hopscope.engine.errors import InputError
 
-__all__ = ["RULES", "NotProbabilitiesError", "apply_rule"]
+__all__ = ["RULES", "NotProbabilitiesError", "apply_rule", "check_comparable"]
 
 RULES = {"trials": "w / trials", "max": "w / max", "exponential": "1 − exp(−w / μ)"}
 
@@ -29,3 +29,13 @@ def apply_rule(weights: np.ndarray, rule: str, trials: float | None, mu: float |
         return weights / weights.max()
     # Sorted, so that rounding does not depend on the order of the rows.
     return -np.expm1(-weights / (mu or np.sort(weights[weights > 0]).mean()))
+
+
+def check_comparable(rule: str | None, mu: float | None) -> None:
+    """Refuse a rule that would put two files on two scales, and so hide a difference or invent one."""
+    if rule == "max" or (rule == "exponential" and not mu):
+        remedy = 'Take the rule "trials", with the largest weight of both as the number of trials.'
+        raise InputError(
+            f"With p = {RULES[rule]}, each file would be scaled by its own weights, so the two cannot be compared. "
+            + (remedy if rule == "max" else "Give one μ for both.")
+        )

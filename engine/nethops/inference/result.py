@@ -1,7 +1,7 @@
 """The result of `infer`."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -36,8 +36,6 @@ class Inferred:
 
     Attributes
     ----------
-    graph : ProbabilisticGraph
-        For `animate`. Each frame draws the rates first, and then the edges.
     model : str
         "trials", "counts", "reports", "correlation" or "partial_correlation".
     shape : str
@@ -59,7 +57,7 @@ class Inferred:
     ['hit rate', 'false-alarm rate', 'share of pairs that are tied']
     """
 
-    graph: ProbabilisticGraph
+    _graph: ProbabilisticGraph
     model: str
     shape: str
     assumptions: tuple[str, ...]
@@ -70,9 +68,17 @@ class Inferred:
     _check: Callable[[], ModelCheck]
 
     def __repr__(self) -> str:
-        return f"<Inferred: {self.graph.summary()}, from {self.shape}>" + "".join(
+        return f"<Inferred: {self._graph.summary()}, from {self.shape}>" + "".join(
             f"\n{one}" for one in self.doubts
         )
+
+    @cached_property
+    def graph(self) -> ProbabilisticGraph:
+        """For `animate`: each frame draws the rates first, and then the edges. Its doubts include a failed `check`."""
+        if self.check.passed is not False:
+            return self._graph
+        failed = "The model fits its data poorly, so the probabilities are surer than they should be."
+        return replace(self._graph, doubts=(*self.doubts, failed))
 
     @cached_property
     def check(self) -> ModelCheck:
@@ -82,7 +88,7 @@ class Inferred:
     @property
     def doubts(self) -> tuple[str, ...]:
         """Why the data cannot identify the model. Empty if they can."""
-        return self.graph.doubts
+        return self._graph.doubts
 
     @property
     def citation(self) -> str:

@@ -98,6 +98,12 @@ def test_a_failed_check_goes_with_the_graph_to_a_guest(opened):
     assert "fits its data poorly" in storing.from_bytes(*cut["nethops.network"].values()).doubts[-1]
 
 
+def test_a_failed_check_goes_with_the_graph_into_its_file(tmp_path):
+    counts = pd.DataFrame({"source": [*"abcd"], "target": [*"bcde"], "count": [900, 3, 90000, 40]})
+    nethops.infer(counts).save(tmp_path / "ties.npz")
+    assert "fits its data poorly" in nethops.read(tmp_path / "ties.npz").doubts[-1]
+
+
 def test_playing_a_saved_network_tells_of_its_doubts(seen, tmp_path):
     nethops.infer(seen.assign(count=1), trials=1).save(file := tmp_path / "seen.npz")
     arguments = ["hops", str(file), "--frames", "2", "--out", str(tmp_path / "seen.html")]
