@@ -4,6 +4,7 @@ The inputs are simulated, at a usual size and at ten times that. The kernels are
 """
 
 import argparse
+import contextlib
 import os
 import shutil
 import subprocess
@@ -16,6 +17,8 @@ import inputs
 import numpy as np
 
 from hopscope.engine import multiplex, nethops, opinion, subsets
+
+SCALES = (1, 10)
 
 
 def shops(table):
@@ -146,18 +149,27 @@ def main():
     parser.add_argument("--python-only", action="store_true")
     options = parser.parse_args()
     print(f"`hopscope --help`: {min(seconds(command, '--help') for _ in range(5)):.2f} s\n")
-    rows = {}
-    for scale in (1, 10):
-        inputs.write(scale)
-        for page in options.pages:
-            if scale == 1:
-                list(timed(page, with_commands=False))  # loads the libraries and the kernels
-            for name, times in timed(page, not options.python_only):
-                rows.setdefault(name, []).extend(times)
+    for scale in SCALES:
+        Path(str(scale)).mkdir()
+        with contextlib.chdir(str(scale)):
+            inputs.write(scale)
     print("| Seconds | Python | again | Command | again | Python, × 10 | again | Command, × 10 | again |")
     print("|---" * 9 + "|")
-    for name, times in rows.items():
-        print(f"| {name} |", " | ".join("" if each is None else f"{each:.2f}" for each in times), "|")
+    for page in options.pages:
+        rows = {}
+        for scale in SCALES:
+            with contextlib.chdir(str(scale)):
+                if scale == 1:
+                    list(timed(page, with_commands=False))  # loads the libraries and the kernels
+                for name, times in timed(page, not options.python_only):
+                    rows.setdefault(name, []).extend(times)
+        for name, times in rows.items():
+            print(
+                f"| {name} |",
+                " | ".join("" if each is None else f"{each:.2f}" for each in times),
+                "|",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

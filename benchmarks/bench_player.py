@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from hopscope.engine import nethops
 
-FRAMES = 200
+FRAMES, STARTS = 40, 8  # each start falls at another moment between two refreshes of the screen
 # Lateness is taken once the frame is drawn and its pixels can be read, against a fixed schedule.
 MEASURE = f"""() => new Promise((done) => {{
   const [late, start] = [[], performance.now()];
@@ -20,6 +20,12 @@ MEASURE = f"""() => new Promise((done) => {{
   }};
   player.set({{ playing: true }});
 }})"""
+
+
+def played(page, path):
+    page.goto(path.as_uri())
+    page.wait_for_timeout(1000)
+    return page.evaluate(MEASURE)
 
 
 def main():
@@ -36,9 +42,7 @@ def main():
             "Matrix": {"view": "matrix"},
         }.items():
             hops.save(path := Path(folder) / "player.html", seconds=0.1, playing=False, **settings)
-            page.goto(path.as_uri())
-            page.wait_for_timeout(1000)
-            late = np.abs(page.evaluate(MEASURE))
+            late = np.abs([played(page, path) for _ in range(STARTS)])
             print(
                 f"| {name} | {(late <= 20).mean():.1%} | {np.median(late):.1f} | {np.quantile(late, 0.95):.1f} |"
             )

@@ -104,7 +104,7 @@ def test_neutral_is_the_middle_though_nobody_strongly_disagreed(read):
 
 def test_those_who_are_named_influence_those_who_name_them(read):
     network = read(
-        "node,opinion\nAnn,1\nBo,0\nCy,0\n", edges="name,pal1,pal2,pal3\nAnn,Bo,Cy,\nBo,Cy,,\nCy,,,\n"
+        "node,opinion\nAnn,1\nBo,0\nCy,0\n", edges="name,pal1,pal2,pal3\nAnn,Bo,Cy,\nBo,Cy,,\nCy,,,\nDi,,,\n"
     ).network
     assert {(network.nodes[a], network.nodes[b]) for a, b in network.edges} == {
         ("Bo", "Ann"),

@@ -7,12 +7,13 @@ const TEXT = "rgb(1, 2, 3)"; // document.css turns it into the theme's colour
 const SLIDE = { width: 1000, height: 560 }; // on a larger screen, text grows with the chart
 const MOST_STRETCH = 1.7;
 const LEAST_WIDTH = 440; // under this, axes and legends leave no room for the data
+const COMPILE_AHEAD = "//# allFunctionsCalledOnLoad\n"; // Chromium then compiles on another core, beside the players
 let loading;
 
 function plotly() {
   return (loading ??= (async () => {
     const source = await unpacked(document.getElementById("plotly-source").textContent).blob();
-    const src = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    const src = URL.createObjectURL(new Blob([COMPILE_AHEAD, source], { type: "text/javascript" }));
     await new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
     return window.Plotly;
   })());
@@ -24,6 +25,7 @@ export class Chart {
   constructor(figure) {
     this.figure = figure;
     this.content = unpacked(figure.dataset.packed).text();
+    plotly();
     this.height = parseFloat(figure.style.getPropertyValue("--height"));
   }
 

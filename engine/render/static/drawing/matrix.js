@@ -23,18 +23,19 @@ export function drawMatrix(context, picture) {
 
   const marked = new Set(picture.marked);
   const strips = overlaid ? network.layerNames.length : 1;
+  const strip = (cell - gap) / strips;
+  const [width, height] = [strip, cell - gap].map((side) => Math.max(side, look.pixel));
+  let colour, alpha; // setting either costs more than a cell, and neighbours mostly share them
   for (const edge of edges) {
     const [a, b] = [network.tail(edge), network.head(edge)];
     const within = colours && groups && !network.legend.length && groups[a] >= 0 && groups[a] === groups[b];
     const usual = overlaid ? look.layerColour(network.layers[edge]) : within ? look.colour(groups[a]) : look.text;
-    context.fillStyle = marked.has(edge) ? look.highlight : usual;
     const dimmed = marked.has(edge) ? 1 : Math.min(1, settings.edge_opacity * (usual === look.text ? 1.1 : 2));
-    context.globalAlpha = isStatic ? network.frequency[edge] : dimmed;
-    const width = (cell - gap) / strips;
-    for (const pair of cellsOf(a, b)) {
-      const [x, y] = corner(...pair);
-      context.fillRect(x + (overlaid ? network.layers[edge] * width : 0), y, Math.max(width, 1), Math.max(cell - gap, 1));
-    }
+    if (colour !== (colour = marked.has(edge) ? look.highlight : usual)) context.fillStyle = colour;
+    if (alpha !== (alpha = isStatic ? network.frequency[edge] : dimmed)) context.globalAlpha = alpha;
+    const inset = overlaid ? network.layers[edge] * strip : 0;
+    context.fillRect(left + rank[b] * cell + inset, top + rank[a] * cell, width, height);
+    if (!network.directed) context.fillRect(left + rank[a] * cell + inset, top + rank[b] * cell, width, height);
   }
 
   context.globalAlpha = 1;
