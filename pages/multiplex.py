@@ -39,7 +39,7 @@ def render() -> None:
         return
     with st.sidebar:
         choice = options.choose(net)
-    if st.session_state["multiplex.data"] == picker.OWN_FILES:
+    if st.session_state["multiplex.data"] == picker.OWN_FILES or choice.stated.get("files"):
         extract.offer(choice.missing)
     gaps.ask(choice.missing)
 

@@ -39,7 +39,9 @@ def render() -> None:
     st.title("Subsets")
     sentence, choosing, saved = st.empty(), st.sidebar.container(), None
     with st.sidebar, errors_shown():
-        saved = saving.saved_tree()
+        saved = (
+            None if extracts.withholds_records() else saving.saved_tree()
+        )  # its features could be by person
     with choosing:
         choice = data.choose()
     day_first = saved.day_first if saved else st.session_state.get(extract.DAY_FIRST)

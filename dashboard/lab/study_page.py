@@ -23,6 +23,8 @@ def draw(render: Callable[[], None]) -> None:
         named = _OF_RESULTS | asked | {"unfinished": "unfinished" in asked}
         st.session_state.update({f"study.{name}": value for name, value in named.items()})
         st.session_state[_LAST_ADDRESS] = asked
+        for subject in ("study:counted", "study:analysed"):  # or `forget_on_change` would drop these choices
+            st.session_state.pop(subject, None)
     unsaved.keep()
     notice = st.container()
     with errors_shown():

@@ -32,10 +32,11 @@ def show(
     marks: dict[str, Any],
     identity: list[str],
     title: str | None = None,
-) -> None:
+) -> tuple[int, ...] | None:
     """The first of `series` has bars, and starts with the values of the `player`'s `frames`.
 
-    The player is told to highlight `marks`. A bar that was clicked stays so for as long as `identity` does.
+    The player is told to highlight `marks`. A bar that was clicked stays so for as long as `identity` does,
+    and its frames are returned.
     """
     bins, title = distribution.bins(statistic, *series.values()), title or statistic.title
     shares = dict(zip(series, bins.shares(), strict=True))
@@ -43,6 +44,7 @@ def show(
     if statistic.kind == "colour":
         colours = [NEUTRAL if value < 0 else PALETTE[int(value) % len(PALETTE)] for value in bins.values]
     chosen = st.session_state.get("nethops.bar") or {}
+    bar = chosen["name"] if chosen.get("of") == identity else None
 
     def keep() -> None:
         st.session_state["nethops.bar"] = {"of": identity, "name": str(st.session_state[key]["bar"]["name"])}
@@ -64,13 +66,15 @@ def show(
             "frameBins": bins.indices[0][:frames].tolist(),
             "colours": colours,
             "marks": marks,
-            "chosen": chosen["name"] if chosen.get("of") == identity else None,
+            "chosen": bar,
         },
     )
     with offer_figure(figure, about, key):
         csv_button(
             lambda: pd.DataFrame({statistic.name: bins.names, **shares}), statistic.name, key=f"{key}:csv"
         )
+    is_chosen = np.array(bins.names)[bins.indices[0][:frames]] == bar
+    return tuple(np.flatnonzero(is_chosen).tolist()) or None
 
 
 def offer_figure(figure: Callable[[], "go.Figure"], about: Callable[[], About], key: str) -> Any:

@@ -47,7 +47,7 @@ def settings(edges: EdgeTable, own: str) -> dict[str, Any]:
         if "correlation" in model:
             key = kept(f"{own}.infer_threshold")
             size = st.number_input(
-                "An edge is at least", 0.01, 1.0, None, 0.05, placeholder="Beyond chance", **key
+                "An edge is at least", 0.01, 1.0, None, 0.05, placeholder="Automatic", **key
             )
             return options | {"threshold": size}
         if len(names := remembered(layer_names)(edges)) > 1:

@@ -102,7 +102,6 @@ def _credited(about: Describe, key: str) -> About:
 
     said = about()
     citations = dict.fromkeys(filter(None, [said.citation, picker.credit(key.partition(":")[0])]))
-    st.session_state["report:about"] = said
     return replace(said, citation="\n\n".join(citations))
 
 

@@ -87,7 +87,8 @@ def _ask(offer: Offer, item: Item, draft: _Draft) -> None:
         if is_replacing or is_adding:
             item = item if lines == _USUAL_LINES else offer.make(lines)
         if replaces and is_replacing:
-            _put(editing.refresh, replaces.report, replaces.entry, offer, item, lines, words)
+            typed = {name: text for name, text in words.items() if text != getattr(item, name)}
+            _put(editing.refresh, replaces.report, replaces.entry, offer, item, lines, typed)
             returning.go_back(replaces, f"**{plain(replaces.title)}** is replaced.")
         if is_adding:
             if report == _NEW:

@@ -14,7 +14,7 @@ from hopscope.study import archive, exports, preregistration, report
 from hopscope.study.drafts import Draft
 from hopscope.study.studies import StoredStudy
 
-__all__ = ["button", "content", "may_identify"]
+__all__ = ["button", "content", "restricted"]
 
 _WITHOUT_IDS = ("data.zip", "design.zip", "report.html", "preregistration.md", "archive.zip")
 
@@ -49,10 +49,12 @@ def button(
     st.link_button(label, address, icon=":material/download:", type=type, help=help)
 
 
-def may_identify(file: str, query: Mapping[str, str]) -> bool:
-    """Whether it is for the study's editors only. A new kind of file is, until it is listed here."""
+def restricted(file: str, query: Mapping[str, str]) -> str:
+    """What it holds that is for the study's editors only, if anything. A new kind of file is, until it is listed."""
     options = _options(query)
-    return options.ids or options.codes or not (file.endswith(".csv") or file in _WITHOUT_IDS)
+    if options.ids or not (file.endswith(".csv") or file in _WITHOUT_IDS):
+        return "external ids"
+    return "completion codes" if options.codes else ""
 
 
 def _options(query: Mapping[str, str]) -> _Options:

@@ -54,11 +54,13 @@ def _download(request: Request, study: StoredStudy, visitor: Visitor) -> Respons
     from hopscope.dashboard.study import downloads
 
     name = request.path_params["file"]
-    has_ids = downloads.may_identify(name, request.query_params)
-    if has_ids and study_roles.role_of(visitor, study.id) != "editor":
-        return JSONResponse({"error": "Only the study's editors can download external ids."}, 403)
+    restricted = downloads.restricted(name, request.query_params)
+    if restricted and study_roles.role_of(visitor, study.id) != "editor":
+        return JSONResponse({"error": f"Only the study's editors can download {restricted}."}, 403)
     content = downloads.content(study, name, request.query_params)
-    activity.note(study.id, "exported", f"{name}, with external ids" if has_ids else name, who=visitor.name)
+    activity.note(
+        study.id, "exported", f"{name}, with {restricted}" if restricted else name, who=visitor.name
+    )
     whose = "-pilot" * (request.query_params.get("sources") == "pilot")  # never to be taken for the live list
     headers = {"Content-Disposition": f'attachment; filename="{study.name}{whose}-{name}"'}
     return Response(content, media_type="application/octet-stream", headers=headers)

@@ -52,7 +52,7 @@ def player(scene: "Scene", about: About, settings: PlayerSettings | None = None)
     """
     settings = (settings or PlayerSettings()).suited_to(scene).for_nodes(scene.labels)
     shown, hidden = replace(scene, details={}), set(settings.hidden)
-    if not settings.labels and "matrix" not in settings.view:
+    if not settings.labels:
         shown = replace(shown, labels=[str(number + 1) for number in range(len(scene.labels))], captions=None)
         hidden |= {"labels", "search"}
     elif scene.captions is not None:

@@ -18,6 +18,7 @@ __all__ = [
     "count_known",
     "find_layout",
     "is_word",
+    "name_words",
     "plain_name",
 ]
 
@@ -65,6 +66,11 @@ class Layout:
 def plain_name(name: str) -> str:
     """A column's name without case, spaces or punctuation, for comparing."""
     return re.sub(r"[\W_]+", "", name).casefold()
+
+
+def name_words(name: str) -> list[str]:
+    """`CommunityArea`, `community_area` and `Community Area` all give "community" and "area"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def find_layout(rows: list[list[str]], expected: Expected, name: str, lines: Sequence[str] = ()) -> Layout:

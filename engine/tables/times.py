@@ -47,7 +47,7 @@ def _numbered(text: pd.Series) -> np.ndarray | None:
     is_day_and_month = text.str.fullmatch(r"\d\d?/\d\d?|\d\d?\.\d\d?\.").all()  # either may come first
     if not one_pattern or not counts[0] or is_day_and_month:
         return None
-    is_short_year_last = text.str.fullmatch(r"(?i)(?:[qh][1-4]\W+(?:fy)?|[1-4][qh]\W*)\d\d").all()
+    is_short_year_last = text.str.fullmatch(r"(?:[QqHh][1-4]\W+(?:FY)?|[1-4][QqH]\W*)\d\d").all()
     if is_short_year_last or counts[0][0] < 1000 <= counts[0][-1]:  # Q4-20, or Q4 2020
         counts = [(count[-1], *count[:-1]) for count in counts]
     rank = {count: position for position, count in enumerate(sorted(set(counts)))}

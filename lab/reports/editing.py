@@ -69,11 +69,10 @@ def refresh(
         if old.source is None or not (old.source.maker == visitor.id or (saved and saved.is_managed)):
             raise Forbidden("Only whoever added an item, or the report's owner, can refresh it.")
         earlier = _stored(connection, report, entry)
-        is_changed = earlier is None or earlier.finding != item.finding
-        is_stale = words is None and "finding" in old.words and (old.is_stale or is_changed)
-        entries[place] = Entry(
-            entry, "item", old.words if words is None else _own(words, item), source, is_stale
-        )
+        is_changed = earlier is None or _result(earlier) != _result(Item.from_bytes(content))
+        kept = {name: text for name, text in old.words.items() if name not in (words or {})}
+        is_stale = "finding" in kept and (old.is_stale or is_changed)
+        entries[place] = Entry(entry, "item", kept | _own(words or {}, item), source, is_stale)
         _delete(connection, report, entry)
         _store(connection, report, entry, content, mark)
 
@@ -123,6 +122,10 @@ def _insert(entries: list[Entry], entry: Entry, before: str | None) -> bool:
         raise InputError(f"A report holds up to {MOST_PARTS} parts. Start another.")
     entries.insert(known.index(before) if before in known else len(entries), entry)
     return True
+
+
+def _result(item: Item) -> tuple[object, ...]:
+    return item.finding, item.chart, item.table, item.player and item.player.scene
 
 
 def _own(words: dict[str, str], item: Item | None) -> dict[str, str]:

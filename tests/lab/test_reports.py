@@ -91,6 +91,8 @@ def test_only_its_owner_refreshes_an_item_and_a_typed_finding_is_then_flagged(la
         editing.refresh(report, ann, "i", item(finding), source(ann))
         opened = reading.opened(report, ann)
         assert (opened.entries[1].is_stale, opened.items["i"].finding) == (is_stale, finding)
+    editing.refresh(report, ann, "i", item("Ann has 4."), source(ann), {"title": "Retitled"})
+    assert reading.opened(report, ann).entries[1].words == {"finding": "Three!", "title": "Retitled"}
     editing.reword(report, ann, "i", "finding", "Four!", seen="Three!")
     assert not reading.opened(report, ann).entries[1].is_stale
 

@@ -120,12 +120,14 @@ def test_too_few_slices():
 
 
 def test_replies_at_other_times_make_a_log_directed():
-    pairs = [(i, i + 1) for i in range(12)] + [(i + 1, i) for i in range(6)]
+    pairs = [(i, i + 1) for i in range(70)] + [(i + 1, i) for i in range(20)]
     log = pd.DataFrame(pairs, columns=["source", "target"]).assign(time=range(len(pairs)))
-    assert multiplex.from_pandas(log).directed and not multiplex.from_pandas(log[:12]).directed
+    assert multiplex.from_pandas(log).directed and not multiplex.from_pandas(log[:70]).directed
+    assert not multiplex.from_pandas(log.assign(time=log.time // 70)).directed
 
 
 def test_milliseconds_since_1970_are_dates_as_seconds_are():
     seconds = 1_700_000_000 + 86_400 * np.arange(5)
     first, second = (multiplex.in_time_order(at_times(times), "day") for times in (seconds, 1000 * seconds))
     assert first.layers == second.layers and first.layers[0] == "2023-11-14"
+    assert len(multiplex.in_time_order(at_times(202503010900 + 10_000 * np.arange(70))).layers) == 70

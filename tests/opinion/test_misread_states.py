@@ -88,7 +88,13 @@ def test_a_first_row_of_different_ratings_is_no_header(read):
 
 
 @pytest.mark.parametrize(
-    "times", [["Q3-19", "Q4-19", "Q1-20"], ["3Q19", "4Q19", "1Q20"], ["H2 19", "H1 20", "H2 20"]]
+    "times",
+    [
+        ["Q3-19", "Q4-19", "Q1-20"],
+        ["3Q19", "4Q19", "1Q20"],
+        ["H2 19", "H1 20", "H2 20"],
+        ["1h30", "2h00", "2h30"],
+    ],
 )
 def test_quarters_go_by_their_year(read, times):
     assert (

@@ -271,6 +271,17 @@ def test_one_tabs_save_or_undo_leaves_the_others_unsaved_edits(draft, ending, ti
     assert (saved.title, saved.consent) == (title, "Second")
 
 
+def test_a_task_that_one_tab_saved_is_not_added_again_by_the_other(draft):
+    draft().save()
+    first, second = Tab("↳ tasks"), Tab()
+    first.press("Add a task")
+    second.type("Consent", "Second")
+    tasks = first.save().blocks[0].tasks
+    second.run()
+    saved = Tab().save()
+    assert (saved.blocks[0].tasks, saved.consent) == (tasks, "Second") and len(tasks) == 4
+
+
 def test_the_address_of_a_report_brings_back_its_numbers(draft):
     study = draft().save()
     simulation.simulate(study, 6)

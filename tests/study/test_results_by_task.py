@@ -95,7 +95,7 @@ def test_completion_codes_go_only_to_an_editor_who_asks(launch):
     def has_code(file, **query):
         with zipfile.ZipFile(io.BytesIO(downloads.content(study, file, query))) as packed:
             found = any(b"WORTH5" in packed.read(name) for name in packed.namelist())
-        assert found == downloads.may_identify(file, query)
+        assert found == bool(downloads.restricted(file, query))
         return found
 
     assert not has_code("data.zip") and not has_code("design.zip")

@@ -8,13 +8,12 @@ import streamlit as st
 from hopscope.dashboard.nethops import histogram
 from hopscope.dashboard.nethops.tabs import sharing, versus
 from hopscope.dashboard.nethops.tabs import subject as subjects
-from hopscope.dashboard.nethops.tabs.view import NETHOPS, View, beside, share_bar
+from hopscope.dashboard.nethops.tabs.view import NETHOPS, View, beside, marked, share_bar
 from hopscope.dashboard.shell.memory import remembered
 from hopscope.dashboard.widgets import errors_shown, plain, progress_bar, table
 from hopscope.engine import nethops
 from hopscope.engine.nethops.answers import words
 from hopscope.engine.nethops.measuring import distribution
-from hopscope.engine.render.settings import PlayerSettings
 from hopscope.engine.reports import About, call
 
 __all__ = ["show"]
@@ -77,7 +76,7 @@ def _compare(view: View, two: versus.Two) -> None:
     draws, statistic = len(found.differences), words.as_difference(found.statistic)
     title = words.subtraction(found)
     with side:
-        histogram.show(
+        only = histogram.show(
             statistic,
             {f"{draws:,} draws of each": found.differences},
             lambda: about(title, finding, "values = comparison.differences", Draws=draws, **subject.settings),
@@ -95,7 +94,7 @@ def _compare(view: View, two: versus.Two) -> None:
         animating = f"hops = {call('comparison.animate', **playing)}"
         view.offer(
             hops,
-            PlayerSettings(**settings.model_dump() | subject.marks).for_nodes(hops.nodes),
+            marked(settings, hops, subject.marks, only),
             lambda saving: about(
                 " and ".join(found.names), finding, f"{animating}\n{saving}", Frames=len(hops)
             ),

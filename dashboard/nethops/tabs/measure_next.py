@@ -9,13 +9,12 @@ import streamlit as st
 from hopscope.dashboard.nethops.tabs import settled, watch
 from hopscope.dashboard.nethops.tabs import subject as subjects
 from hopscope.dashboard.nethops.tabs.subject import Subject
-from hopscope.dashboard.nethops.tabs.view import View, beside, share_bar
+from hopscope.dashboard.nethops.tabs.view import View, beside, marked, share_bar
 from hopscope.dashboard.shell.memory import remembered
 from hopscope.dashboard.widgets import plain, progress_bar, table
 from hopscope.engine import nethops
 from hopscope.engine.nethops.answers import words
 from hopscope.engine.percentages import percent
-from hopscope.engine.render.settings import PlayerSettings
 from hopscope.engine.reports import About
 
 __all__ = ["show"]
@@ -45,9 +44,9 @@ def show(view: View) -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 st.markdown("If it is", width="content")
                 settled.buttons(view, *best, key="best")
-        finding = _result(view, hops, subject, marks)
+        finding, only = _result(view, hops, subject, marks)
     with picture:
-        settings = PlayerSettings(**settings.model_dump() | marks).for_nodes(hops.nodes)
+        settings = marked(settings, hops, marks, only)
         view.offer(hops, settings, watch.describing(view, hops, finding), statistic=subject.request)
     if len(ranking):
         if ranking.attrs["variance"]:
@@ -55,16 +54,19 @@ def show(view: View) -> None:
         _any_pair(view, ranking)
 
 
-def _result(view: View, hops: nethops.Hops, subject: Subject, marks: dict[str, Any]) -> str:
+def _result(
+    view: View, hops: nethops.Hops, subject: Subject, marks: dict[str, Any]
+) -> tuple[str, tuple[int, ...] | None]:
+    """The finding, and the frames of the bar that was clicked."""
     series = {f"These {len(hops)} frames": remembered(hops.statistic)(*subject.request)}
     if view.graph is not view.unsettled:
         series["Before"] = remembered(view.animate(view.unsettled).statistic)(*subject.request)
     now, *before = (words.answer(subject.statistic, own, subject.names) for own in series.values())
     st.markdown(plain(now))
-    watch.distribution_of(view, hops, subject, series, now, marks)
+    only = watch.distribution_of(view, hops, subject, series, now, marks)
     if before:
         st.caption(plain(f"Before: {before[0]}"))
-    return now
+    return now, only
 
 
 def _ranking(view: View, subject: Subject, ranking: pd.DataFrame, advice: str) -> None:

@@ -18,7 +18,7 @@ from hopscope.engine import nethops
 from hopscope.engine.render.settings import PlayerSettings
 from hopscope.engine.reports import About, call
 
-__all__ = ["NETHOPS", "PLAYER", "View", "beside", "share_bar"]
+__all__ = ["NETHOPS", "PLAYER", "View", "beside", "marked", "share_bar"]
 
 PLAYER = "nethops:player"
 NETHOPS = (
@@ -109,6 +109,13 @@ class View:
             downloads.show(hops, self.name, appearance, settings, player=key, statistic=statistic)
             adding.player(remembered(hops.scene)(**appearance), settings, described, key=key)
         return row
+
+
+def marked(
+    settings: PlayerSettings, hops: nethops.Hops, marks: dict[str, Any], only: tuple[int, ...] | None
+) -> PlayerSettings:
+    """The settings with what the chart beside the player tells it: what to mark, and which frames to play."""
+    return PlayerSettings.model_validate(settings.model_dump() | marks | {"only": only}).for_nodes(hops.nodes)
 
 
 def beside() -> tuple[DeltaGenerator, DeltaGenerator]:

@@ -9,7 +9,7 @@ import streamlit as st
 from hopscope.dashboard.nethops import handover, histogram
 from hopscope.dashboard.nethops.tabs import subject as subjects
 from hopscope.dashboard.nethops.tabs.subject import Subject
-from hopscope.dashboard.nethops.tabs.view import PLAYER, View, beside, share_bar
+from hopscope.dashboard.nethops.tabs.view import PLAYER, View, beside, marked, share_bar
 from hopscope.dashboard.shell import access
 from hopscope.dashboard.shell.memory import remembered
 from hopscope.dashboard.widgets import plain, progress_bar, table
@@ -19,7 +19,6 @@ from hopscope.engine.nethops.edge_models import Model
 from hopscope.engine.nethops.measuring import distribution
 from hopscope.engine.nethops.measuring.representative import Check
 from hopscope.engine.percentages import percent
-from hopscope.engine.render.settings import PlayerSettings
 from hopscope.engine.reports import About
 from hopscope.engine.runtime.progress import Progress
 
@@ -37,7 +36,7 @@ def show(view: View) -> None:
         own, *others = series.values()
         finding = words.answer(subject.statistic, own, subject.names)
         st.markdown(f"**{plain(finding)}**")
-        distribution_of(view, hops, subject, series, finding, subject.marks)
+        only = distribution_of(view, hops, subject, series, finding, subject.marks)
         if subject.statistic.kind not in ("event", "colour"):
             st.markdown(plain(distribution.describe(subject.statistic, own)))
         if len(others) > 1:
@@ -46,7 +45,7 @@ def show(view: View) -> None:
             )
         warning = ":orange[:material/warning:] " if check and not check.representative else ""
         st.caption(warning + plain(distribution.verdict(subject.statistic, check)))
-    settings = PlayerSettings(**settings.model_dump() | subject.marks).for_nodes(hops.nodes)
+    settings = marked(settings, hops, subject.marks, only)
     with picture, view.offer(hops, settings, describing(view, hops, finding), statistic=subject.request):
         if access.current().is_member:
             handover.offer_study(hops, view.name, view.drawing, view.appearance, settings)
@@ -65,12 +64,14 @@ def distribution_of(
     series: dict[str, np.ndarray],
     finding: str,
     marks: dict[str, Any],
-) -> None:
+) -> tuple[int, ...] | None:
+    """Gives the frames of the bar that was clicked, if any."""
+
     def about() -> About:
         lines = [view.animating, f"values = hops.statistic({subject.source})"]
         return view.about(subject.statistic.title, finding, lines, Frames=len(hops), **subject.settings)
 
-    histogram.show(
+    return histogram.show(
         subject.statistic,
         series,
         about,

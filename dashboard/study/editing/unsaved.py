@@ -52,6 +52,10 @@ def with_step(stored: Edits | None, before: Edits | None, after: Edits | None) -
     texts = [theirs] * (theirs["source"] != first["source"]) + [last | {"fields": end}, stored["base"]]
     holding = (state for state in texts if state["mistake"] or state["fields"] == fields)
     now = next(holding, {"source": None, "mistake": None}) | {"fields": fields}
+    if before and after and after["version_id"] != before["version_id"] == stored["version_id"]:
+        # The step took in a saved version, which is then no unsaved edit.
+        base = base | {"fields": merging.identified(base["fields"], fields)}
+        stored = stored | {"base": base, "version_id": after["version_id"]}
     if now == stored["base"]:
         return None
     return stored | {"now": now, "uploaded": stored["uploaded"] | (after or stored)["uploaded"]}

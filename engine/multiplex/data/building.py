@@ -24,6 +24,7 @@ __all__ = ["build", "two_sides"]
 _NOT_ATTRIBUTES = {*map(plain_name, (*LABEL, *LONGITUDE, *LATITUDE, "id", "bipartite", "column 2"))}
 _MORE_THAN_SLIPS = 0.02
 _FEWEST_SIGNS = 3
+_MOST_PERIODS = 60
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def build(
     if any(part.weights is not None for part in parts):
         weights = _joined([np.full(len(p.layers), np.nan) if p.weights is None else p.weights for p in parts])
     found = merged(ends, len(labels), directed, layer, weights, mirrored=any(t.mirrored for t in tables))
-    is_log = "time" in tables[0].roles
+    is_timed = "time" in tables[0].roles
+    is_log = is_timed and len(names) > _MOST_PERIODS
     if is_open and (is_log or found.both_ways >= _FEWEST_SIGNS):
         arcs = merged(ends, len(labels), True, layer, weights)
         # A message and its reply seldom share a time, so a log is also judged with its times pooled.
@@ -80,7 +82,7 @@ def build(
         np.column_stack([found.layers, found.ends]),
         directed,
         listings.places(node_lists, list(label_of)),
-        is_log,
+        is_timed,
         (*notes, *found.notes, *doubts(names, "layers"), *doubts(labels, "nodes")),
         weights=None if found.values is None or (found.values == 1).all() else found.values,
         attributes=attributes[[column for column in attributes if plain_name(column) not in _NOT_ATTRIBUTES]],

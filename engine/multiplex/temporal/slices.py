@@ -17,6 +17,7 @@ __all__ = ["PERIODS", "in_time_order"]
 PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _COMFORTABLE = 60
 _UNIX_SECONDS = (1e8, 1e10)
+_LEAST_MILLISECONDS = 3e11  # above times written as 202503010900
 _CLOCK_PERIODS = {"hour": 3600, "day": 86_400, "week": 604_800}
 _CLOCK_START = "2001-01-01"  # a Monday, so that weeks count from 0 too
 _LEEWAY = 0.1  # of a period
@@ -52,7 +53,7 @@ def in_time_order(net: Multiplex, period: str | None = None, *, day_first: bool 
         raise InputError(f'There is no period "{period}". The periods are: {", ".join(PERIODS)}.')
     labels = pd.Series(net.layers, dtype="str")
     numbers = pd.to_numeric(labels, errors="coerce")
-    seconds = numbers / 1000 if numbers.min() > _UNIX_SECONDS[1] else numbers  # they were milliseconds
+    seconds = numbers / 1000 if numbers.min() > _LEAST_MILLISECONDS else numbers
     if seconds.between(*_UNIX_SECONDS).all():
         dates = pd.to_datetime(seconds, unit="s")
     else:

@@ -125,7 +125,7 @@ class Inferred:
         ends = []
         for column in columns:
             codes, labels = pd.factorize(table.labels(column))
-            ends.append(np.array([self.graph.index(label) for label in labels])[codes])
+            ends.append(np.array([self._graph.index(label) for label in labels])[codes])
         return self._every_pair.pair_probability(np.column_stack(ends))
 
     def edges_table(self) -> pd.DataFrame:
@@ -144,7 +144,7 @@ class Inferred:
         >>> nethops.infer(seen, trials=5).edges_table().iloc[0, :2].tolist()
         ['Ann', 'Bo']
         """
-        graph = self.graph
+        graph = self._graph
         table = pd.DataFrame(np.array(graph.nodes)[graph.edges], columns=["source", "target"])
         if graph.layers is not None:
             table["layer"] = np.array(graph.layer_names)[graph.layers]

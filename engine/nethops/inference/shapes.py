@@ -43,7 +43,7 @@ _NAMES = {
 }
 _ROW_NAMES = ("id", "group", "flock", "event", "sample", "subject", "participant", "time", "date", "day", "x")
 _NOT_COUNTS = ("score", "strength", "influence", "distance", "cost", "rank", "rating", "year")
-_MOST_WAVES = 20
+_MOST_WAVES, _SAMPLE_ROWS = 20, 200
 
 
 @dataclass(frozen=True)
@@ -169,6 +169,14 @@ def _with_blank_corner(table: Table) -> Table:
     return replace(table, data=table.data.rename(columns={table.columns[0]: "column 1"}))
 
 
+def _sample(table: Table) -> pd.DataFrame:
+    """The first rows, and for each column that is empty there, as a late arrival's is, its first filled row."""
+    top, rest = table.data.iloc[:_SAMPLE_ROWS], table.data.iloc[_SAMPLE_ROWS:]
+    empty = [column for column in table.columns if len(rest) and is_missing(top[column].astype("str")).all()]
+    firsts = {int(is_missing(rest[column].astype("str")).argmin()) for column in empty}
+    return pd.concat([top, rest.iloc[sorted(firsts)]])
+
+
 def _wide(table: Table, model: str | None) -> EdgeTable | None:
     """The table, if it has a column for each individual or variable. A square one is a matrix."""
     is_asked = model in ("correlation", "partial_correlation")
@@ -176,9 +184,7 @@ def _wide(table: Table, model: str | None) -> EdgeTable | None:
         return None
     if not is_asked and any(shape.read(table, {}) for shape in SHAPES if shape is not matrix):
         return None
-    cells = (
-        pd.Series(table.data.head(200).to_numpy(object).ravel()).replace({True: 1, False: 0}).astype("str")
-    )
+    cells = pd.Series(_sample(table).to_numpy(object).ravel()).replace({True: 1, False: 0}).astype("str")
     values = parse_numbers(cells).reshape(-1, len(table.columns))
     filled = (~is_missing(cells)).reshape(values.shape).sum(axis=0)
     is_number = np.isfinite(values).sum(axis=0) > filled / 2
@@ -187,7 +193,11 @@ def _wide(table: Table, model: str | None) -> EdgeTable | None:
 
     first = table.columns[0]
     has_corner = table.has_header and bool(UNNAMED.fullmatch(first))
-    is_id = is_flag[1:].any() or plain_name(first).endswith("id") or (np.diff(values[:, 0]) == 1).all()
+    is_id = (
+        is_flag[1:].any()
+        or plain_name(first).endswith("id")
+        or (np.diff(values[:_SAMPLE_ROWS, 0]) == 1).all()
+    )
     is_counter = is_whole[0] and not is_flag[0] and table.data[first].is_unique and is_id
     has_names = not is_number[0] or has_corner or is_counter
     has_names = has_names or (plain_name(first) in _ROW_NAMES and is_whole[0] and not is_flag[0])

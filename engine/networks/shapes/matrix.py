@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import SOURCE, TARGET, UNNAMED, Columns, natural_order
+from hopscope.engine.networks.columns import SOURCE, TARGET, UNNAMED, Columns, listing, natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.tables.header import plain_name
 from hopscope.engine.tables.labels import as_labels
@@ -58,13 +58,23 @@ def read(table: Table, given: Columns) -> EdgeTable | None:
         )
     row, column = np.nonzero(np.nan_to_num(values))
     sources, targets = (pd.array(labels, dtype="str") for labels in (rows, columns))
-    edges = {"source": sources[row], "target": targets[column], "value": values[row, column]}
+    found = {"source": sources[row], "target": targets[column], "value": values[row, column]}
     listed = replace(
-        table, data=pd.DataFrame(edges, table.data.index[row]), has_header=True, verbatim=("source", "target")
+        table, data=pd.DataFrame(found, table.data.index[row]), has_header=True, verbatim=("source", "target")
     )
     roles = {"source": "source", "target": "target", "weight": "value"}
     nodes = list(dict.fromkeys([*columns, *rows]))
-    return EdgeTable(listed, roles, FORM, not symmetric, nodes, mirrored=True)
+    kinds = {} if set(rows) == set(columns) else {"target": columns}
+    edges = EdgeTable(listed, roles, FORM, not symmetric, nodes, mirrored=True, categories=kinds)
+    if (
+        not symmetric
+        and (silent := np.array(rows)[np.isnan(values).sum(axis=1) >= len(columns) - 1].tolist())
+        and (values == 0).any()
+    ):
+        return edges.with_note(
+            f"These rows have no values, and are read as having no ties: {listing(silent, 5)}."
+        )
+    return edges
 
 
 def _as_rows_are_named(table: Table, rows: list[str]) -> list[str]:

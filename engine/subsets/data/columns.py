@@ -1,7 +1,6 @@
 """A table's columns, held compactly as its parts stream by: each distinct value once, and a code per row."""
 
 import functools
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,10 +11,11 @@ import pandas as pd
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.tables import dates
+from hopscope.engine.tables.header import name_words
 from hopscope.engine.tables.labels import as_labels, doubts
 from hopscope.engine.tables.numbers import is_missing, parse_numbers
 
-__all__ = ["MOST_DISTINCT", "Collector", "Column", "Content", "name_words"]
+__all__ = ["MOST_DISTINCT", "Collector", "Column", "Content"]
 
 Content = Literal["text", "number", "date", "clock"]
 MOST_DISTINCT = 20_000
@@ -71,11 +71,6 @@ class Column:
         if self.content == "text":
             return self.by_row(np.array([_TRUTH.get(value.lower(), np.nan) for value in self.values]))
         return self.by_row(self.values)
-
-
-def name_words(name: str) -> list[str]:
-    """`CommunityArea`, `community_area` and `Community Area` all give "community" and "area"."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 class Collector:

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from hopscope.engine.subsets.data.columns import MOST_DISTINCT, Column, name_words
+from hopscope.engine.subsets.data.columns import MOST_DISTINCT, Column
+from hopscope.engine.tables.header import name_words
 
 __all__ = ["DATE_PARTS", "MOST_BINS", "Role", "guess", "possible_kinds"]
 

@@ -12,12 +12,12 @@ from pydantic import ValidationError
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.runtime.progress import Progress, silent
-from hopscope.engine.subsets.data.columns import Column, name_words
+from hopscope.engine.subsets.data.columns import Column
 from hopscope.engine.subsets.data.regions import Regions
 from hopscope.engine.subsets.data.roles import Role, guess, possible_kinds
 from hopscope.engine.subsets.slicing import attributes as encoding
 from hopscope.engine.subsets.slicing.attributes import MISSING, OTHER, Attribute, Cut
-from hopscope.engine.tables.header import plain_name
+from hopscope.engine.tables.header import name_words, plain_name
 
 __all__ = ["EncodedTable", "Roles", "Source"]
 

@@ -9,7 +9,8 @@ import pytest
 
 from hopscope.engine import nethops
 from hopscope.engine.errors import InputError
-from hopscope.engine.nethops.inference import shapes
+from hopscope.engine.nethops.inference import shapes, tallying
+from hopscope.engine.networks import reading
 from hopscope.engine.networks.formats import open_file
 
 NAMES = [f"n{number}" for number in range(12)]
@@ -154,3 +155,77 @@ def test_a_column_of_ids_is_no_variable(name, ids):
     table = pd.DataFrame(np.random.default_rng(0).standard_normal((30, 4)), columns=list("wxyz"))
     table.insert(0, name, ids)
     assert nethops.infer(table).graph.nodes == list("wxyz")
+
+
+def tallied(table, model, layers=None):
+    edges = shapes.interpret(reading.opened_from_pandas(table))
+    return tallying.tally_of(edges, tallying.Options(model, None, (), None, layers, None))[0]
+
+
+def counts_of(tally):
+    return {
+        "".join(tally.nodes[end] for end in pair): count
+        for pair, count in zip(tally.pairs, tally.counts, strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("column", "times", "count"),
+    [
+        ("date", pd.date_range("2024-01-01", periods=300).astype("str"), 300),
+        ("day", range(300), 300),
+        ("time", pd.date_range("2024-01-01", periods=300, freq="20s").astype("str"), 1),
+        ("time", range(0, 6000, 20), 1),
+    ],
+)
+def test_only_a_sensors_consecutive_records_are_one_encounter(column, times, count):
+    assert counts_of(tallied(pd.DataFrame({column: times, "source": "a", "target": "b"}), "counts")) == {
+        "ab": count
+    }
+
+
+def test_groups_are_told_apart_by_time_and_layer_and_a_zero_is_an_absence():
+    rows = pd.DataFrame({"date": ["2024-01-01"] * 3 + ["2024-01-02"] * 2, "group": 1, "member": [*"abccd"]})
+    assert counts_of(tallied(rows, "counts")) == {"ab": 1, "ac": 1, "bc": 1, "cd": 1}
+    assert counts_of(tallied(rows.assign(value=[1, 1, 0, 1, 1]), "counts")) == {"ab": 1, "cd": 1}
+    assert counts_of(tallied(rows.assign(layer=[*"xxxyy"]), "counts", ["y"])) == {"cd": 1}
+
+
+def test_a_layer_has_only_its_own_trials():
+    rows = pd.DataFrame({"layer": [*"xxxyyy"], "session": range(6), "source": "a", "target": "b"})
+    assert tallied(rows, "trials", ["x"]).exposure.tolist() == [3]
+
+
+def test_direction_and_symmetry_hold_in_layers_and_trials():
+    arcs = pd.DataFrame({"source": [*"abb"], "target": [*"bac"], "count": [5, 2, 1]})
+    assert counts_of(tallied(pd.concat([arcs.assign(layer=name) for name in "xy"]), "counts")) == {
+        "ab": 10,
+        "ba": 4,
+        "bc": 2,
+    }
+    both = pd.DataFrame({"source": [*"abbc"], "target": [*"bacb"], "count": [5, 5, 1, 1]})
+    assert counts_of(tallied(pd.concat([both.assign(layer=name) for name in "xy"]), "counts")) == {
+        "ab": 10,
+        "bc": 2,
+    }
+    for rows, directed in ((arcs, True), (both, False)):
+        waves = pd.concat([rows.drop(columns="count").assign(trial=trial) for trial in range(3)])
+        assert tallied(waves, "trials").directed == directed
+
+
+def test_a_species_that_was_never_seen_stays_on_its_side(write):
+    visits = pd.DataFrame([[3, 0, 0], [0, 2, 0]], ["rose", "thyme"], ["bee", "fly", "moth"])
+    graph = nethops.infer(write(visits.to_csv())).graph
+    assert dict(zip(graph.nodes, graph.sides, strict=True)) == {
+        "bee": 1,
+        "fly": 1,
+        "moth": 1,
+        "rose": 0,
+        "thyme": 0,
+    }
+
+
+def test_an_animal_that_is_first_seen_late_is_a_node():
+    sheet = pd.concat([GROUPS] * 10, ignore_index=True).replace(0, np.nan)
+    sheet.loc[:250, "n11"] = np.nan
+    assert "n11" in tallied(sheet, "counts").nodes

@@ -74,7 +74,7 @@ def fit_correlations(
 
     real, false = present.sum(axis=1), (chance >= threshold).sum(axis=1)
     doubts = []
-    if real.mean() <= 2 * false.mean():
+    if real.mean() <= 2 * false.mean() and false.any():
         doubts.append(
             "The data cannot identify a network: shuffled columns give at least half as many edges."
         )

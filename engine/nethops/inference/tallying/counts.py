@@ -9,17 +9,27 @@ from scipy import sparse
 from hopscope.engine.errors import InputError
 from hopscope.engine.nethops.inference.shapes import GROUPS
 from hopscope.engine.nethops.inference.tally import Tally
-from hopscope.engine.nethops.inference.tallying.rows import Options, Rows, check_size, with_effort
+from hopscope.engine.nethops.inference.tallying.rows import (
+    Options,
+    Rows,
+    check_size,
+    in_layers,
+    layer_codes,
+    with_effort,
+)
 from hopscope.engine.nethops.posterior import keys_of
 from hopscope.engine.networks.columns import natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import indexed
 from hopscope.engine.networks.shapes import matrix
+from hopscope.engine.tables.dates import parse_dates
+from hopscope.engine.tables.header import name_words
 from hopscope.engine.tables.times import sort_keys
 
 __all__ = ["tally_counts", "tally_groups"]
 
-_PERIODS, _FINE_LOG = 100, 200
+_PERIODS, _FINE_LOG, _HOUR = 100, 200, 3600
+_CALENDAR = {"date", "day", "week", "month", "year", "wave", "period", "session"}
 
 
 def tally_counts(rows: Rows) -> Tally:
@@ -51,7 +61,9 @@ def tally_groups(edges: EdgeTable, options: Options) -> Tally:
     """Two individuals are seen together once for each group that holds both."""
     if options.model != "counts" or options.directed:
         raise InputError(f'{edges.name} holds {GROUPS}, which takes the model "counts" and has no direction.')
+    assumed: list[str] = []
     if edges.form == GROUPS:
+        in_layers(edges, options.layers, assumed)
         cells = np.column_stack([edges.rows.numbers(column, missing_ok=True) for column in edges.nodes])
         if (odd := (cells != 0) & (cells != 1) & ~np.isnan(cells)).any():
             row, column = np.argwhere(odd)[0]
@@ -61,21 +73,49 @@ def tally_groups(edges: EdgeTable, options: Options) -> Tally:
         nodes, (group, member) = natural_order([*edges.nodes, *options.nodes]), np.nonzero(cells == 1)
         member = pd.Index(nodes).get_indexer(pd.Index(edges.nodes))[member]
     else:
-        rows = indexed(edges, options.nodes, end_roles=("node", "node"))
-        nodes, group, member = rows.nodes, rows.categories("hyperedge")[1], rows.ends[:, 0]
+        nodes, group, member = _memberships(edges, options, assumed)
     shape = (group.max(initial=0) + 1, len(nodes))
     members = (sparse.csr_array((np.ones(len(group)), (group, member)), shape) > 0).astype(float)
     check_size(edges.name, len(nodes), members.sum(axis=1).max() ** 2 / 2)
     together = sparse.triu(members.T @ members, 1).tocoo()
     order, ones = np.lexsort(together.coords[::-1]), np.ones(len(nodes))
     pairs, counts = np.column_stack(together.coords)[order], together.data[order]
-    assumed = (
-        f"Each of the {shape[0]:,} groups is one sighting of every pair in it. An empty cell is an absence.",
+    assumed.append(
+        f"Each of the {shape[0]:,} groups is one sighting of every pair in it. An empty cell is an absence."
     )
-    tally = Tally(nodes, False, None, pairs, counts, np.ones(len(pairs)), ones, ones, np.multiply, assumed)
+    tally = Tally(
+        nodes, False, None, pairs, counts, np.ones(len(pairs)), ones, ones, np.multiply, (*assumed,)
+    )
     if options.effort is False or not len(pairs):
         return tally
     return with_effort(tally, members.sum(axis=0), "the numbers of groups that the two were seen in")
+
+
+def _memberships(
+    edges: EdgeTable, options: Options, assumed: list[str]
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """From rows of group and member: the nodes, and each membership's group and node."""
+    rows = indexed(edges, options.nodes, end_roles=("node", "node"))
+    kept = in_layers(rows.edges, options.layers, assumed)
+    if role := edges.first_role("probability", "weight"):  # a melted matrix lists absences too
+        kept = kept & (rows.edges.rows.numbers(edges.roles[role], missing_ok=True) > 0)
+    if not kept.any():
+        raise InputError(f"{edges.name} has no group with a member.")
+    groups = pd.DataFrame({"group": rows.categories("hyperedge")[1], "layer": layer_codes(rows.edges)})[kept]
+    if "time" in edges.roles:
+        # Groups may be numbered afresh each day. Times that differ from member to member are only a log's.
+        timed = groups.assign(time=rows.categories("time")[1][kept])
+        groups = timed if timed.duplicated(keep=False).mean() > 0.5 else groups
+    return rows.nodes, groups.groupby(list(groups)).ngroup().to_numpy(), rows.ends[kept, 0]
+
+
+def _is_from_sensors(column: str, times: list[str], ticks: np.ndarray) -> bool:
+    """Whether the log's steps are so short that one encounter fills several. Days are sightings of their own."""
+    if len(ticks) <= _FINE_LOG:
+        return False
+    if (dates := parse_dates(pd.Series(times, dtype="str"))).notna().all():
+        return bool(dates.drop_duplicates().sort_values().diff().min().total_seconds() < _HOUR)
+    return np.diff(ticks).min() < _HOUR and _CALENDAR.isdisjoint(name_words(column))
 
 
 def _log(rows: Rows) -> Tally:
@@ -88,7 +128,7 @@ def _log(rows: Rows) -> Tally:
         (times - times.min())[codes[rows.kept]] * 1.0,
     )
     order, starts = np.lexsort((when, keys)), np.ones(len(keys))
-    if len(ticks := np.unique(when)) > _FINE_LOG:
+    if _is_from_sensors(rows.roles["time"], names, ticks := np.unique(when)):
         goes_on = (np.diff(keys[order]) == 0) & (np.diff(when[order]) < 1.5 * np.diff(ticks).min())
         starts[order[1:]] = ~goes_on
     merged = f"Records of a pair in consecutive steps are one encounter, which leaves {starts.sum():,.0f}."

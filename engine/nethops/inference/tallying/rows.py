@@ -16,9 +16,21 @@ from hopscope.engine.networks.indexing import indexed
 from hopscope.engine.networks.shapes import matrix
 from hopscope.engine.wording import counted
 
-__all__ = ["MAX_NODES", "MAX_PAIRS", "Options", "Rows", "check_size", "layer_names", "with_effort"]
+__all__ = [
+    "MAX_NODES",
+    "MAX_PAIRS",
+    "Options",
+    "Rows",
+    "check_size",
+    "in_layers",
+    "layer_codes",
+    "layer_names",
+    "with_effort",
+]
 
 MAX_NODES, MAX_PAIRS = 10_000, 500_000
+_FEW_REPEATS = 0.9
+"""The share of distinct rows above which a table is a list of pairs."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,28 @@ def layer_names(edges: EdgeTable) -> list[str]:
     """The layers, or a survey's questions."""
     column = _layer_column(edges)
     return natural_order({*edges.rows.labels(column, empty_ok=True).unique()} - {""}) if column else []
+
+
+def layer_codes(edges: EdgeTable) -> np.ndarray:
+    """A number for each row's layer."""
+    column = _layer_column(edges)
+    return (
+        pd.factorize(edges.rows.labels(column, empty_ok=True))[0]
+        if column
+        else np.zeros(len(edges.rows.data), int)
+    )
+
+
+def in_layers(edges: EdgeTable, chosen: list[str] | None, assumed: list[str]) -> np.ndarray:
+    """Which rows are in the `chosen` layers, or in any. Pooling several is added to what is `assumed`."""
+    names, column = layer_names(edges), _layer_column(edges)
+    if unknown := [name for name in chosen or () if name not in names]:
+        raise InputError(f'{edges.name} has no layer "{unknown[0]}". It has: {listing(names) or "none"}.')
+    if len(chosen or names) > 1:
+        assumed.append(f"These all measure one network: {listing(chosen or names, 8)}.")
+    if not chosen or not column:
+        return np.ones(len(edges.rows.data), dtype=bool)
+    return edges.rows.labels(column, empty_ok=True).isin(chosen).to_numpy()
 
 
 def _layer_column(edges: EdgeTable) -> str | None:
@@ -85,7 +119,10 @@ class Rows:
         )
         self.nodes, self.size, ends = self.listed.nodes, len(self.listed.nodes), self.listed.ends
         check_size(edges.name, self.size, 0)
-        self.notes, self.kept = list(self.listed.notes), (ends[:, 0] != ends[:, 1]) & self._in_layers()
+        self.notes, self.kept = (
+            list(self.listed.notes),
+            (ends[:, 0] != ends[:, 1]) & in_layers(self.listed.edges, options.layers, self.assumed),
+        )
         if (loops := (ends[:, 0] == ends[:, 1]).sum()) and edges.form != matrix.FORM:
             self.notes.append(f"Dropped {counted(loops, 'self-loop')}.")
         self.ends = ends[self.kept]
@@ -116,21 +153,34 @@ class Rows:
         self, counts: np.ndarray, exposure: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
         """Each pair's totals. A table that lists all its pairs both ways, alike, is a symmetric matrix."""
-        arcs, turned = keys_of(self.ends, self.size), keys_of(self.ends[:, ::-1], self.size)
-        there, back = np.argsort(arcs), np.argsort(turned)
-        is_once = len(np.unique(arcs)) == len(arcs)
-        is_mirrored = (
-            is_once and (arcs[there] == turned[back]).all() and (counts[there] == counts[back]).all()
-        )
-        is_open = self.options.directed is None and self.edges.directed is None
-        if is_open and is_once and not is_mirrored and np.isin(arcs, turned).any():
-            self.directed = True
-            self.assumed.append("Ties have a direction, since some pairs are listed both ways.")
+        if not (is_mirrored := self.is_mirrored(counts)):
+            self.find_direction(layer_codes(self.listed.edges)[self.kept])
         share = 0.5 if is_mirrored and not self.directed else 1
         keys, totals = self.summed(counts * share)
         if repeats := round(len(counts) * share) - len(keys):
             self.notes.append(f"Added {counted(repeats, 'row')} to an earlier one for the same pair.")
         return keys, totals, None if exposure is None else self.summed(exposure * share)[1]
+
+    def is_mirrored(self, counts: np.ndarray) -> bool:
+        """Whether every pair has the same total both ways."""
+        arcs, arc = np.unique(keys_of(self.ends, self.size), return_inverse=True)
+        turned, totals = keys_of(pairs_of(arcs, self.size)[:, ::-1], self.size), np.bincount(arc, counts)
+        back = np.argsort(turned)
+        return bool((arcs == turned[back]).all() and (totals == totals[back]).all())
+
+    def find_direction(self, lists: np.ndarray) -> None:
+        """Take the ties as directed if a pair comes both ways in one of the `lists`, which number the rows.
+
+        Where many pairs come several times, the rows are sightings, and the order of their ends may mean nothing.
+        """
+        arcs, turned = (
+            lists * self.size**2 + keys_of(ends, self.size) for ends in (self.ends, self.ends[:, ::-1])
+        )
+        is_open = self.options.directed is None and self.edges.directed is None
+        are_pairs = len(np.unique(arcs)) > _FEW_REPEATS * len(arcs)
+        if is_open and are_pairs and np.isin(arcs, turned).any():
+            self.directed = True
+            self.assumed.append("Ties have a direction, since some pairs are listed both ways.")
 
     def tally(
         self,
@@ -157,25 +207,13 @@ class Rows:
             self.assumed.append(f"The {tally.all_pairs - len(keys):,} pairs that the table lacks {missing}.")
         return replace(tally, assumptions=(*self.assumed,))
 
-    def _in_layers(self) -> np.ndarray | bool:
-        names, chosen, column = layer_names(self.edges), self.options.layers, _layer_column(self.edges)
-        if unknown := [name for name in chosen or () if name not in names]:
-            raise InputError(
-                f'{self.edges.name} has no layer "{unknown[0]}". It has: {listing(names) or "none"}.'
-            )
-        if len(chosen or names) > 1:
-            self.assumed.append(f"These all measure one network: {listing(chosen or names, 8)}.")
-        if not chosen or not column:
-            return True
-        return self.listed.edges.rows.labels(column, empty_ok=True).isin(chosen).to_numpy()
-
     def _sides(self, pairs: int) -> np.ndarray | None:
-        """0 for sources and 1 for targets, if no node is both, and the pairs are too many for that to be chance."""
+        """0 for sources and 1 for targets, in a matrix of two kinds, or where too many pairs have no node as both."""
         is_source, is_target = (np.bincount(end, minlength=self.size) > 0 for end in self.ends.T)
-        if self.directed or (is_source & is_target).any() or pairs < 1.2 * (is_source | is_target).sum():
+        if self.edges.form == matrix.FORM and (columns := self.edges.categories.get("target")):
+            is_target = np.isin(self.nodes, columns)
+        elif self.directed or (is_source & is_target).any() or pairs < 1.2 * (is_source | is_target).sum():
             return None
-        if self.edges.form == matrix.FORM:  # its columns come first
-            is_target[pd.Index(self.nodes).get_indexer(pd.Index(self.edges.nodes[: is_target.sum()]))] = True
         self.assumed.append(
             "No node is both a source and a target, so ties run only between those two kinds."
         )

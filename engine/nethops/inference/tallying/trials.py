@@ -6,7 +6,7 @@ import pandas as pd
 from hopscope.engine.errors import InputError
 from hopscope.engine.nethops.inference.shapes import flag_columns
 from hopscope.engine.nethops.inference.tally import Tally
-from hopscope.engine.nethops.inference.tallying.rows import Rows
+from hopscope.engine.nethops.inference.tallying.rows import Rows, layer_codes
 from hopscope.engine.nethops.posterior import keys_of
 from hopscope.engine.networks.columns import listing
 
@@ -44,9 +44,13 @@ def tally_trials(rows: Rows) -> Tally:
 
 def _by_occasion(rows: Rows, role: str, flags: np.ndarray | None) -> Tally:
     names, occasion = rows.listed.categories(role)
-    table = pd.DataFrame(
-        {"key": keys_of(rows.ends, rows.size, rows.directed), "occasion": occasion[rows.kept]}
-    )
+    occasion = occasion[rows.kept]
+    lists = occasion + len(names) * layer_codes(rows.listed.edges)[rows.kept]
+    if rows.options.layers:  # other layers may have had trials of their own
+        names = [names[code] for code in np.unique(occasion)]
+    if not rows.is_mirrored(np.ones(len(lists)) if flags is None else flags):
+        rows.find_direction(lists)
+    table = pd.DataFrame({"key": keys_of(rows.ends, rows.size, rows.directed), "occasion": occasion})
     once = table.assign(seen=1.0 if flags is None else flags).groupby(["key", "occasion"])["seen"].max()
     pairs = once.groupby("key").agg(["sum", "size"])
     trials = rows.options.trials or len(names)
