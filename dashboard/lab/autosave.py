@@ -66,7 +66,8 @@ def title(page: str, state: State) -> str:
     """A name for an analysis, from its data."""
     if state.get(f"{page}.data") != picker.OWN_FILES:
         return picker.dataset_title(page) or PAGES[page].title
-    names = [upload.name for upload in map(files.find, page_state.uploads_in(state)) if upload]
+    data = (upload for box in PAGES[page].data_boxes for upload in state.get(f"{page}.{box}.uploads", ()))
+    names = [upload.name for upload in map(files.find, data) if upload]
     # A network's companions, such as its node table, tend to add to its name.
     stems = [PurePath(name).stem.strip() for name in (*page_state.server_paths(state), *names)]
     return min(filter(None, stems), key=len, default="Untitled")

@@ -17,7 +17,7 @@ PREDICTED = theme.PALETTE[5]
 _MOST_NODES = 1200
 _MOST_EDGES = 8000
 _NEIGHBOURHOOD = 400
-MOST_NAMED = 80
+MOST_NAMED, _ALL_NAMED = 80, 40
 _STRENGTHS = (0.1, 0.3, 0.6)
 
 
@@ -50,6 +50,12 @@ def canvas(net: Multiplex, predicted: np.ndarray) -> Canvas:
     )
     positions[drawn] = laid_out["xy"]
     return Canvas(positions, False, note)
+
+
+def _worth_naming(nodes: np.ndarray, predicted: np.ndarray, focus: int | None) -> np.ndarray:
+    """All of a few nodes. Of more, whose names would cover each other, the ends of the likeliest links."""
+    likeliest = list(dict.fromkeys(predicted.ravel().tolist()))[: _ALL_NAMED // 2]
+    return (len(nodes) <= _ALL_NAMED) | np.isin(nodes, likeliest) | (nodes == focus)
 
 
 def layer_figure(
@@ -89,7 +95,8 @@ def layer_figure(
         x=xy[nodes, 0],
         y=xy[nodes, 1],
         mode="markers+text" if named else "markers",
-        text=labels,
+        text=np.where(_worth_naming(nodes, predicted, focus), labels, "") if named else labels,
+        hovertext=labels if named else None,
         textposition="top center",
         textfont={"size": 11},
         hoverinfo="text",

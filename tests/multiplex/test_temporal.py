@@ -126,6 +126,13 @@ def test_replies_at_other_times_make_a_log_directed():
     assert not multiplex.from_pandas(log.assign(time=log.time // 70)).directed
 
 
+def test_a_small_teams_long_log_is_directed_unless_each_row_is_there_both_ways():
+    ends = np.random.default_rng(0).permuted(np.tile(range(6), (300, 1)), axis=1)[:, :2]
+    log = pd.DataFrame(ends, columns=["source", "target"]).assign(time=range(300))
+    both = pd.concat([log, log.rename(columns={"source": "target", "target": "source"})])
+    assert multiplex.from_pandas(log).directed and not multiplex.from_pandas(both).directed
+
+
 def test_milliseconds_since_1970_are_dates_as_seconds_are():
     seconds = 1_700_000_000 + 86_400 * np.arange(5)
     first, second = (multiplex.in_time_order(at_times(times), "day") for times in (seconds, 1000 * seconds))

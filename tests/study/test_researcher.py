@@ -97,7 +97,8 @@ def test_from_ones_own_network_to_a_live_link_and_back(
 
 
 def test_boxes_that_load_after_a_rerun_keep_their_values(served, page, researcher, draft):
-    study, waiting = draft().save(), []
+    written = draft()
+    study, waiting = written.save(), []
     for script in ("TextArea", "NumberInput"):
         page.route(f"**/{script}*.js", lambda route: waiting.append(route))
     me = researcher(page, served).choose("Study", study.name).click("Design", "radio")
@@ -108,7 +109,7 @@ def test_boxes_that_load_after_a_rerun_keep_their_values(served, page, researche
         route.continue_()
     expect(page.get_by_role("spinbutton", name="Frames")).to_have_value("60")
     me.turn_to("Title and consent").save()
-    assert Draft.stored(studies.find(study.name)).definition == Draft.stored(study).definition.model_copy(
+    assert Draft.stored(studies.find(study.name)).definition == written.definition.model_copy(
         update={"title": "Renamed"}
     )
 

@@ -64,7 +64,7 @@ def build(
     if is_open and (is_log or found.both_ways >= _FEWEST_SIGNS):
         arcs = merged(ends, len(labels), True, layer, weights)
         # A message and its reply seldom share a time, so a log is also judged with its times pooled.
-        readings = [arcs, merged(ends, len(labels), True, 0 * layer)] if is_log else [arcs]
+        readings = [arcs, _pooled(arcs, len(labels))] if is_log else [arcs]
         if note := next(filter(None, (_sign_of_direction(one, len(labels)) for one in readings)), ""):
             directed, found = True, replace(arcs, notes=(note, *arcs.notes))
 
@@ -87,6 +87,14 @@ def build(
         weights=None if found.values is None or (found.values == 1).all() else found.values,
         attributes=attributes[[column for column in attributes if plain_name(column) not in _NOT_ATTRIBUTES]],
         sides=sides,
+    )
+
+
+def _pooled(arcs: Merged, size: int) -> Merged:
+    """The arcs as one layer, each weighing as many layers as hold it."""
+    keys, counts = np.unique(arcs.ends.astype(np.int64) @ [size, 1], return_counts=True)
+    return merged(
+        np.column_stack(np.divmod(keys, size)), size, True, np.zeros_like(keys), counts.astype(float)
     )
 
 
