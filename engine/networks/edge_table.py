@@ -42,6 +42,8 @@ class EdgeTable:
     """The value that stands for a probability of 1."""
     mirrored: bool = False
     """Whether the format itself lists an undirected edge both ways, as a matrix does."""
+    gaps: np.ndarray | None = None
+    """The cells left empty in a matrix that writes its zeros, as pairs of positions in `nodes`."""
     has_row_numbers: bool = True
     """Whether the rows' numbers are the file's, and so worth naming in an error."""
     is_file: bool = True
@@ -95,13 +97,16 @@ class EdgeTable:
             role if plain_name(column) == role else f'{role} from "{column}"'
             for role, column in shown.items()
         ]
-        spare = self.spare_columns
+        spare, notes = self.spare_columns, self.rows.notes
+        if self.gaps is not None:
+            rows = listing([self.nodes[row] for row in np.unique(self.gaps[:, 0])], 5)
+            notes += (f"Empty cells are read as no tie. They are in the rows of: {rows}.",)
         if not self.is_file and not spare and parts == list(shown):
-            return self.rows.notes
+            return notes
         name = self.name if self.is_file else self.name[0].lower() + self.name[1:]
         line = f"Read {name} as {self.form}, {'directed' if directed else 'undirected'}"
         line += f": {', '.join(parts)}." if parts else "."
-        return (line + f" Not used: {listing(spare, 5)}." * bool(spare), *self.rows.notes)
+        return (line + f" Not used: {listing(spare, 5)}." * bool(spare), *notes)
 
 
 def declared(

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype, is_string_dtype
 
 from hopscope.engine.networks import formats, graphs, node_tables
-from hopscope.engine.networks.columns import Columns, checked
+from hopscope.engine.networks.columns import SOURCE, TARGET, Columns, checked
 from hopscope.engine.networks.edge_table import EDGE_LIST, EdgeTable
 from hopscope.engine.networks.roles import Expects, with_roles
 from hopscope.engine.networks.shapes import SHAPES, dyads, matrix, string_scores
@@ -29,14 +30,21 @@ def from_pandas(frame: pd.DataFrame, columns: Columns | None = None, expects: Ex
 
 
 def opened_from_pandas(frame: pd.DataFrame) -> EdgeTable:
-    """A DataFrame whose index has the same labels as its columns is a matrix."""
+    """A DataFrame is a matrix if its index has its columns' labels, or if it holds only numbers beside names."""
     table = Table.from_pandas(frame)
     # Three edges in three unnamed columns have the same labels on both sides too.
-    if (
+    is_square = (
         len(frame) == len(frame.columns) > 0
         and set(frame.index) == set(frame.columns)
         and (table.has_header or frame.index.name or matrix.read(table, {}))
-    ):
+    )
+    is_bipartite = (
+        is_string_dtype(frame.index)
+        and (frame.columns.name or not frame.index.name)  # as crosstab leaves it, or a file's blank corner
+        and all(map(is_numeric_dtype, frame.dtypes))
+        and not (table.find(*SOURCE) and table.find(*TARGET))
+    )
+    if is_square or is_bipartite:
         table = Table.from_pandas(frame.rename_axis("column 1").reset_index())
     return EdgeTable(table, is_file=False)
 

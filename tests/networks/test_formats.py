@@ -4,6 +4,7 @@ import random
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -168,3 +169,22 @@ def test_repeats_become_one_edge_with_the_largest_value(listed, directed):
     kept = sorted([*edge, max(values)] for edge, values in expected.items() if max(values))
     assert np.column_stack([found.layers, found.ends, found.values]).tolist() == kept
     assert bool(found.conflict) == any(len(values) > 1 for values in expected.values())
+
+
+@pytest.mark.parametrize("names", [(None, None), ("plant", "insect")])
+def test_a_dataframe_with_other_labels_on_each_side_is_bipartite(names):
+    visits = pd.DataFrame([[0.5, 0, 0.2], [0, 0.9, 0]], ["rose", "iris"], ["bee", "fly", "moth"])
+    graph = nethops.from_pandas(visits.rename_axis(index=names[0], columns=names[1]))
+    assert probabilities(graph) == {("bee", "rose"): 0.5, ("moth", "rose"): 0.2, ("fly", "iris"): 0.9}
+
+
+@pytest.mark.parametrize("ends", [("source", "target"), ("left", "right")])
+def test_numbered_nodes_beside_named_edges_are_an_edge_list(ends):
+    edges = pd.DataFrame([[1, 2, 0.5], [2, 3, 0.7]], ["first", "second"], [*ends, "probability"])
+    graph = nethops.from_pandas(edges, columns=dict(zip(("source", "target"), ends, strict=True)))
+    assert probabilities(graph) == {("1", "2"): 0.5, ("2", "3"): 0.7}
+
+
+def test_a_matrix_names_the_rows_with_gaps(write):
+    graph = nethops.read(write(",Ann,Bo,Cy\nAnn,,.5,0\nBo,NA,NA,NA\nCy,.2,0,\n"))
+    assert "Empty cells are read as no tie. They are in the rows of: Bo." in graph.notes

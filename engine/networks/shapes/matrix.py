@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import SOURCE, TARGET, UNNAMED, Columns, listing, natural_order
+from hopscope.engine.networks.columns import SOURCE, TARGET, UNNAMED, Columns, natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.tables.header import plain_name
 from hopscope.engine.tables.labels import as_labels
@@ -23,7 +23,7 @@ def read(table: Table, given: Columns) -> EdgeTable | None:
     height, width = table.data.shape
     if not height or (height > 1000 and width <= 4):
         return None
-    is_edge_list = table.find(*SOURCE[:5]) or table.find(*TARGET[:5])
+    is_edge_list = table.find(*SOURCE[:5]) or table.find(*TARGET[:5]) or given.get("source") in table.columns
     if is_edge_list and height != width - 1:
         return None
     names, first = table.columns, table.labels(table.columns[0], empty_ok=True).tolist()
@@ -48,14 +48,19 @@ def read(table: Table, given: Columns) -> EdgeTable | None:
         odd = natural_order((set(rows) | set(columns)) - shared)[0]
         raise InputError(f'{table.name}: "{odd}" names a row or a column of the matrix, but not both.')
     values = _values(table, cells)
-    symmetric = True
+    nodes = list(dict.fromkeys([*columns, *rows]))
+    row_nodes, symmetric = pd.Index(nodes).get_indexer(rows), True
+    is_pair = row_nodes[:, None] != np.arange(len(columns))
+    is_gap = np.isnan(values) & is_pair & (values[is_pair] == 0).any()
     if set(rows) == set(columns):
-        square = values[:, pd.Index(columns).get_indexer(rows)]
+        square = values[:, row_nodes]
         upper = np.triu(np.ones(square.shape, dtype=bool), 1)
         halves = square[upper], square.T[upper]
         symmetric = np.array_equal(np.nan_to_num(halves[0]), np.nan_to_num(halves[1])) or any(
             np.isnan(half).all() for half in halves
         )
+        if symmetric:  # either of a pair's cells may hold its value
+            is_gap[:, row_nodes] &= is_gap[:, row_nodes].T
     row, column = np.nonzero(np.nan_to_num(values))
     sources, targets = (pd.array(labels, dtype="str") for labels in (rows, columns))
     found = {"source": sources[row], "target": targets[column], "value": values[row, column]}
@@ -63,18 +68,10 @@ def read(table: Table, given: Columns) -> EdgeTable | None:
         table, data=pd.DataFrame(found, table.data.index[row]), has_header=True, verbatim=("source", "target")
     )
     roles = {"source": "source", "target": "target", "weight": "value"}
-    nodes = list(dict.fromkeys([*columns, *rows]))
     kinds = {} if set(rows) == set(columns) else {"target": columns}
-    edges = EdgeTable(listed, roles, FORM, not symmetric, nodes, mirrored=True, categories=kinds)
-    if (
-        not symmetric
-        and (silent := np.array(rows)[np.isnan(values).sum(axis=1) >= len(columns) - 1].tolist())
-        and (values == 0).any()
-    ):
-        return edges.with_note(
-            f"These rows have no values, and are read as having no ties: {listing(silent, 5)}."
-        )
-    return edges
+    row, column = np.nonzero(is_gap)
+    gaps = np.column_stack([row_nodes[row], column]) if len(row) else None
+    return EdgeTable(listed, roles, FORM, not symmetric, nodes, mirrored=True, categories=kinds, gaps=gaps)
 
 
 def _as_rows_are_named(table: Table, rows: list[str]) -> list[str]:

@@ -229,3 +229,42 @@ def test_an_animal_that_is_first_seen_late_is_a_node():
     sheet = pd.concat([GROUPS] * 10, ignore_index=True).replace(0, np.nan)
     sheet.loc[:250, "n11"] = np.nan
     assert "n11" in tallied(sheet, "counts").nodes
+
+
+def with_gaps(matrix):
+    """Nobody watched n0, or n1 with n2."""
+    matrix = matrix.astype(float)
+    matrix.loc["n0"] = matrix["n0"] = matrix.loc["n1", "n2"] = matrix.loc["n2", "n1"] = np.nan
+    return matrix
+
+
+@pytest.mark.parametrize("half", [False, True])
+@pytest.mark.parametrize(("role", "amount", "options"), [("trials", 4, {"trials": 4}), ("effort", 1, {})])
+def test_a_matrixs_gaps_were_not_measured(tmp_path, half, role, amount, options):
+    measured = (PAIRS["source"] != "n0") & ~((PAIRS["source"] == "n1") & (PAIRS["target"] == "n2"))
+    listed = COUNTS.assign(count=COUNTS["count"] * measured, **{role: amount * measured})
+    matrix = with_gaps(MATRIX).where(np.tri(12, dtype=bool) | (not half))
+    matrix.to_csv(tmp_path / "seen.csv", na_rep="NA")
+    for table in (matrix, tmp_path / "seen.csv"):
+        inferred = nethops.infer(table, **options)
+        assert "Empty cells mean not measured, for 12 pairs." in inferred.assumptions
+        np.testing.assert_allclose(inferred.probability(PAIRS), chances(listed), atol=1e-3)
+
+
+def test_effort_leaves_a_gap_unmeasured():
+    inferred = nethops.infer(with_gaps(MATRIX), effort=True, structure=False)
+    never_seen = inferred.probability(COUNTS.query("count == 0 and source not in ['n0', 'n1']"))
+    assert inferred.probability([("n1", "n2")])[0] > never_seen.max()
+
+
+def test_a_matrix_with_no_zeros_leaves_them_empty():
+    np.testing.assert_allclose(
+        chances(MATRIX.where(MATRIX > 0), trials=4), chances(COUNTS, trials=4), atol=1e-3
+    )
+
+
+def test_one_empty_cell_of_two_leaves_a_pair_measured():
+    source, target = COUNTS.query("count == 0").iloc[0, :2]
+    matrix = MATRIX.astype(float)
+    matrix.loc[source, target] = np.nan
+    np.testing.assert_allclose(chances(matrix, trials=4), chances(COUNTS, trials=4), atol=1e-3)

@@ -98,7 +98,7 @@ def with_effort(tally: Tally, effort: np.ndarray, measure: str) -> Tally:
     assumed = f"Counts grow with effort: the product of {measure}. The rates are for two of average effort."
     if never_seen:
         assumed += f" Average effort also went into the {counted(never_seen, 'node')} never seen."
-    exposure = effort[tally.pairs].prod(axis=1)
+    exposure = tally.exposure * effort[tally.pairs].prod(axis=1)
     return replace(
         tally, exposure=exposure, sent=effort, received=effort, assumptions=(*tally.assumptions, assumed)
     )
@@ -198,14 +198,31 @@ class Rows:
             lists_misses = ((counts == 0) & (exposure > 0)).any()
             others = 0 if lists_misses else float(np.quantile(exposure, 0.5, method="lower"))
         exposure = np.full(len(keys), float(others)) if exposure is None else exposure
+        is_uneven = (exposure != 1).any()
+        if len(gaps := np.setdiff1d(self._gaps(), keys)):
+            order = np.argsort(keys := np.r_[keys, gaps])
+            keys, counts, exposure = (
+                keys[order],
+                np.r_[counts, 0 * gaps][order],
+                np.r_[exposure, 0 * gaps][order],
+            )
+            self.assumed.append(f"Empty cells mean not measured, for {counted(len(gaps), 'pair')}.")
         sent, pairs = np.full(self.size, float(others)), pairs_of(keys, self.size)
         directed = self.directed and sides is None
         tally = Tally(self.nodes, directed, sides, pairs, counts, exposure, sent, np.ones(self.size))
         amount = counted(int(others), unit) if unit == "trial" else f"an effort of {others:g}"
-        if tally.all_pairs > len(keys) and (unit == "trial" or (exposure != 1).any()):
+        if tally.all_pairs > len(keys) and (unit == "trial" or is_uneven):
             missing = f"had {amount}, and were never seen" if others else "were never measured"
             self.assumed.append(f"The {tally.all_pairs - len(keys):,} pairs that the table lacks {missing}.")
         return replace(tally, assumptions=(*self.assumed,))
+
+    def _gaps(self) -> np.ndarray:
+        """The keys of a matrix's pairs that have only empty cells."""
+        if self.edges.gaps is None:
+            return np.empty(0, np.int64)
+        ends = pd.Index(self.nodes).get_indexer(pd.Index(self.edges.nodes))[self.edges.gaps]
+        keys, cells = np.unique(keys_of(ends, self.size, self.directed), return_counts=True)
+        return keys if self.directed or self.edges.categories else keys[cells == 2]
 
     def _sides(self, pairs: int) -> np.ndarray | None:
         """0 for sources and 1 for targets, in a matrix of two kinds, or where too many pairs have no node as both."""
