@@ -200,7 +200,7 @@ def test_any_kind_of_network_and_view_becomes_a_draft(key, view, options):
 
 
 def test_the_reference_page_is_current():
-    page = Path(__file__).parents[2] / "docs" / "study-file.md"
+    page = Path(__file__).parents[3] / "docs" / "study-file.md"
     assert page.read_text(encoding="utf-8") == reference.markdown(), (
         "Run python -m hopscope.study.design.reference"
     )

@@ -448,7 +448,7 @@ def test_a_mixed_design_is_built_in_the_forms(draft, fields):
 
 def test_unsaved_edits_of_format_1_come_back_and_merge():
     """As the database held them. Never regenerate the file."""
-    folder = Path(__file__).with_name("format_1")
+    folder = Path(__file__).parents[1] / "storage" / "format_1"
     study = Draft.read(folder / "study.yaml").with_fields(consent="Saved meanwhile.").save()
     kept = page_state.loads((folder / "unsaved.json").read_text(encoding="utf-8"))
     saved = Tab(state={"study.unsaved": {study.id: kept}}).save()
