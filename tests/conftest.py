@@ -1,5 +1,6 @@
 """Fixtures for every test: a private home, the published data, a real server and a browser."""
 
+import math
 import os
 import re
 import secrets
@@ -182,7 +183,11 @@ class Reruns:
     """Whether the server still owes a page a run of its script, as told by the messages on its websocket."""
 
     def __init__(self):
-        self.state = "answered"
+        self.state, self.lapses = "answered", math.inf
+
+    @property
+    def are_answered(self):
+        return self.state == "answered" or time.monotonic() > self.lapses
 
     @classmethod
     def watch(cls, page):
@@ -199,12 +204,14 @@ class Reruns:
     def sent(self, payload):
         message = BackMsg.FromString(payload)
         if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
-            self.state = "asked"
+            # Streamlit never answers a click in a fragment that is gone, such as a second one in a dialog.
+            may_lapse = message.rerun_script.fragment_id
+            self.state, self.lapses = "asked", time.monotonic() + 10 if may_lapse else math.inf
 
     def received(self, payload):
         message = ForwardMsg.FromString(payload)
         if message.HasField("new_session"):
-            self.state = "running"
+            self.state, self.lapses = "running", math.inf
         elif self.state == "running" and message.HasField("script_finished"):
             self.state = (
                 "asked" if message.script_finished == message.FINISHED_EARLY_FOR_RERUN else "answered"
@@ -264,7 +271,7 @@ class App:
     def settle(self):
         """Wait until the server has answered all that was done so far, and the page has stopped moving."""
         deadline = time.monotonic() + 300
-        while not (self.page.evaluate(AT_REST) and self.page.reruns.state == "answered"):
+        while not (self.page.evaluate(AT_REST) and self.page.reruns.are_answered):
             assert time.monotonic() < deadline, f"The page never came to rest: {self.page.reruns.state}."
         assert not self.page.get_by_test_id("stException").count()
         return self
