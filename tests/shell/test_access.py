@@ -27,7 +27,8 @@ def test_sign_in_trades_the_token_for_a_cookie_that_scripts_cannot_read(server):
 def test_a_guest_whose_link_is_renewed_is_the_same_guest(server, monkeypatch):
     monkeypatch.setenv("HOPSCOPE_HOME", str(server.home))
     first = guest_links.create("A guest")
-    with server.client(f"/login?token={first.token}") as guest:
+    with server.client() as guest:
+        guest.get(f"/login?token={first.token}")
         before = access.visitor(dict(guest.cookies)).id
         guest_links.revoke(first.token, access.Visitor("researcher"))
         assert access.visitor(dict(guest.cookies)) is None
