@@ -128,7 +128,8 @@ def test_typing_is_never_lost_and_a_double_click_removes_one_task(served, page, 
     confirm = page.get_by_role("button", name="Remove the task “link”")
     me.settle()
     confirm.dblclick(delay=150)
-    expect(me.settle().page.get_by_role("button", name="Remove the task")).to_have_count(0)
+    expect(me.settle().page.get_by_text("Remove the task")).to_have_count(0)
+    page.keyboard.press("Escape")  # the second click may have opened a menu underneath
     me.save()
     saved = Draft.stored(studies.find(name)).definition
     assert (saved.title, saved.consent) == ("From the other tab", "Typed, then straight to Preview")
