@@ -105,12 +105,13 @@ def time_first_pictures(browser, login, titles):
     )
     home = login.split("login")[0]
     for title in titles:
-        times = []
-        for _ in range(2):  # the first visitor warms the server
+        visits = []
+        for _ in range(4):  # the first visitor warms the server
             with new_visitor(browser, login) as page:
                 page.goto(home + ADDRESSES[title], wait_until="commit")
-                times = [timed(page)]
+                visits.append(timed(page))
                 settle(page)
+        times = [sorted(visits[1:])[1]]
         for seconds in (0, READING_SECONDS):
             with new_visitor(browser, login) as page:
                 page.goto(home)
