@@ -23,6 +23,7 @@ __all__ = [
     "UNNAMED",
     "Columns",
     "checked",
+    "has_ends",
     "kind_of",
     "listing",
     "natural_order",
@@ -91,6 +92,11 @@ def sample(table: Table) -> Table:
     """Rows from all through the table, few enough to look at closely."""
     step = len(table.data) // _SAMPLE_ROWS + 1
     return table if step == 1 else replace(table, data=table.data.iloc[np.arange(0, len(table.data), step)])
+
+
+def has_ends(table: Table) -> bool:
+    """Whether its columns name both a source and a target."""
+    return bool(table.find(*SOURCE) and table.find(*TARGET))
 
 
 def kind_of(table: Table, column: str) -> str:

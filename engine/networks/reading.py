@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype, is_string_dtype
 
 from hopscope.engine.networks import formats, graphs, node_tables
-from hopscope.engine.networks.columns import SOURCE, TARGET, Columns, checked
+from hopscope.engine.networks.columns import Columns, checked, has_ends
 from hopscope.engine.networks.edge_table import EDGE_LIST, EdgeTable
 from hopscope.engine.networks.roles import Expects, with_roles
 from hopscope.engine.networks.shapes import SHAPES, dyads, matrix, string_scores
@@ -42,7 +42,7 @@ def opened_from_pandas(frame: pd.DataFrame) -> EdgeTable:
         is_string_dtype(frame.index)
         and (frame.columns.name or not frame.index.name)  # as crosstab leaves it, or a file's blank corner
         and all(map(is_numeric_dtype, frame.dtypes))
-        and not (table.find(*SOURCE) and table.find(*TARGET))
+        and not has_ends(table)
     )
     if is_square or is_bipartite:
         table = Table.from_pandas(frame.rename_axis("column 1").reset_index())

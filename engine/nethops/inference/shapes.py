@@ -8,7 +8,7 @@ import pandas as pd
 from hopscope.engine.errors import InputError
 from hopscope.engine.nethops.data.reporting import names_own_ties
 from hopscope.engine.networks import reading
-from hopscope.engine.networks.columns import SOURCE, TARGET, UNNAMED, Columns, checked, kind_of, overlap
+from hopscope.engine.networks.columns import UNNAMED, Columns, checked, has_ends, kind_of, overlap
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.roles import NUMBERS
 from hopscope.engine.networks.shapes import SHAPES, matrix
@@ -154,13 +154,9 @@ def _value_column(edges: EdgeTable, given: Columns) -> str | None:
     return numeric[0] if len(numeric) == len(spare) == 1 and not numeric[0].lower().endswith("id") else None
 
 
-def _has_ends(table: Table) -> bool:
-    return bool(table.find(*SOURCE) and table.find(*TARGET))
-
-
 def _with_blank_corner(table: Table) -> Table:
     """A table such as plants × pollinators is a matrix, though its first column has a name."""
-    if len(table.columns) < 6 or not table.has_header or _has_ends(table):
+    if len(table.columns) < 6 or not table.has_header or has_ends(table):
         return table
     if kind_of(table, table.columns[0]) != "words" or not table.data[table.columns[0]].is_unique:
         return table
@@ -180,7 +176,7 @@ def _sample(table: Table) -> pd.DataFrame:
 def _wide(table: Table, model: str | None) -> EdgeTable | None:
     """The table, if it has a column for each individual or variable. A square one is a matrix."""
     is_asked = model in ("correlation", "partial_correlation")
-    if not is_asked and (len(table.columns) < 3 or len(table.data) < 3 or _has_ends(table)):
+    if not is_asked and (len(table.columns) < 3 or len(table.data) < 3 or has_ends(table)):
         return None
     if not is_asked and any(shape.read(table, {}) for shape in SHAPES if shape is not matrix):
         return None
