@@ -103,6 +103,23 @@ def test_a_page_comes_back_after_a_reload_back_and_a_killed_server(start_server,
     assert app.page.url == url and len(saved()) == (address != "studies")
 
 
+@pytest.mark.browser
+def test_back_undoes_a_click_that_began_before_the_pages_scripts_had_come(server, visit):
+    app, held = visit(), []
+    app.page.route("**/address.js", lambda route: held.append(route))
+    page = app.enter(server, "lab").page
+    page.get_by_role("link", name="Sharing").hover()
+    page.mouse.down()
+    while not held:
+        app.settle()
+    held[0].continue_()
+    page.wait_for_function("Object.hasOwn(history, 'pushState')")
+    page.mouse.up()
+    page.wait_for_url("**/sharing")
+    page.go_back()
+    assert page.url == f"{server.url}/lab"
+
+
 @pytest.mark.slow
 def test_other_data_starts_another_analysis_and_home_manages_them(start_server, visit, tmp_path):
     app = visit().enter(start_server(), "playback")
