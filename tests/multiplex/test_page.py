@@ -1,6 +1,7 @@
 """The link prediction page: its logic through AppTest, and what needs a reload or the player in a browser."""
 
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -197,15 +198,14 @@ def test_predicted_links_open_as_nethops(links_page, server, department):
 
 
 @pytest.mark.browser
-def test_an_evaluation_survives_a_reload_and_can_be_stopped(links_page):
-    links_page.get_by_role("radio", name="Compare methods").click()
-    links_page.get_by_role("button", name="Protocol").click()
+def test_an_evaluation_survives_a_reload_and_can_be_stopped(links_page, drive):
+    app = drive(links_page).click("Compare methods", "radio").click("Protocol")
     links_page.get_by_role("spinbutton", name="Repeats").fill("25")
     links_page.get_by_role("spinbutton", name="Repeats").press("Enter")
-    expect(links_page.get_by_text("Row 2 of 16").or_(links_page.get_by_text("Row 3 of 16"))).to_be_visible()
+    app.settle()  # until then, the progress is that of the usual number of repeats
+    expect(links_page.get_by_text(re.compile(r"Row (?!1 )\d+ of 16"))).to_be_visible()
     links_page.reload()
-    expect(links_page.get_by_text("of 16")).to_be_visible()
-    expect(links_page.get_by_text("Row 1 of 16")).to_have_count(0, timeout=100)
+    assert not links_page.get_by_text("of 16").inner_text().startswith("Row 1 ")
     expect(links_page.get_by_test_id("stDataFrame")).to_contain_text("Stack")  # the rows so far
     links_page.get_by_role("button", name="stop Stop").or_(
         links_page.get_by_role("button", name="Stop", exact=True)

@@ -31,9 +31,11 @@ def test_a_replay_shows_what_the_participant_had_at_each_time(served, draft, vis
     first = draft(parts=fields["parts"], player={"playing": False})
     study = studies.move(first.save(), "pilot")
     one = visitor(page, study.link(served.url, pilot=True)).at(0).submit().at(1).place(2, [5, 0])
+    expect(page.locator(".player[data-frame]")).to_be_visible()
+    frame = str((int(page.locator(".player").get_attribute("data-frame")) + 1) % 60)
     page.get_by_role("button", name="Next frame").click()
+    expect(page.locator(".player")).to_have_attribute("data-frame", frame)
     page.get_by_role("button", name="Hulls").click()
-    frame = page.locator(".player").get_attribute("data-frame")
     page.get_by_role("button", name="Next frame").click()
     one.place(2, [12, 8]).submit().at(2)
     first.with_fields(networks={"net": {"file": "edges.csv", "frames": 20}}).save()
@@ -43,7 +45,10 @@ def test_a_replay_shows_what_the_participant_had_at_each_time(served, draft, vis
     app.page.get_by_text("Replay", exact=True).click()
     time = app.page.get_by_role("slider", name="Time", exact=True)
     expect(app.page.locator(".counter")).to_contain_text("/ 60")
-    app.page.locator(".transport > button", has_text="Pause").click()
+    button = app.page.locator(".actions.transport > button")
+    expect(button).to_have_text("Play")  # it has played to its end
+    twice = "(button) => [0, 1].map(() => (button.click(), button.textContent))"
+    assert button.evaluate(twice) == ["Pause", "Play"]
     time.evaluate(
         f"(slider) => {{ slider.value = {moments[-1][0] - 0.002}; slider.dispatchEvent(new Event('input')); }}"
     )
