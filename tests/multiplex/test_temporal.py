@@ -73,7 +73,7 @@ def test_seconds_since_the_start_of_a_log_merge_into_hours():
     log = at_times(np.arange(140, 3 * 3600, 20))
     net = multiplex.in_time_order(log, "hour")
     assert (net.layers, net.layer_sizes.tolist()) == (("hour 1", "hour 2", "hour 3"), [173, 180, 180])
-    with pytest.raises(InputError, match="If they count seconds, choose a period"):
+    with pytest.raises(InputError, match="If they are seconds .* choose a period"):
         multiplex.in_time_order(log)
 
 
@@ -138,3 +138,12 @@ def test_milliseconds_since_1970_are_dates_as_seconds_are():
     first, second = (multiplex.in_time_order(at_times(times), "day") for times in (seconds, 1000 * seconds))
     assert first.layers == second.layers and first.layers[0] == "2023-11-14"
     assert len(multiplex.in_time_order(at_times(202503010900 + 10_000 * np.arange(70))).layers) == 70
+
+
+@pytest.mark.parametrize("period", ["day", "week", "month", "quarter"])
+def test_a_spreadsheets_day_numbers_are_merged_as_its_dates_are(period):
+    days = np.arange(0, 365, 2)
+    dates = pd.Timestamp("2025-01-01") + pd.to_timedelta(days, "D")  # which Excel counts as day 45658
+    first, second = (multiplex.in_time_order(at_times(times), period) for times in (dates, 45658.5 + days))
+    assert first.layers == second.layers and np.array_equal(first.edges, second.edges)
+    assert f"The times are taken as a spreadsheet's day numbers, and merged by {period}." in second.notes

@@ -9,6 +9,7 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex.methods.registry import MAX_LAYERS
 from hopscope.engine.multiplex.network import Multiplex
 from hopscope.engine.tables.dates import parse_dates
+from hopscope.engine.tables.epochs import DAY_NUMBERS
 from hopscope.engine.tables.times import order_of
 from hopscope.engine.wording import counted
 
@@ -18,6 +19,7 @@ PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "
 _COMFORTABLE = 60
 _UNIX_SECONDS = (1e8, 1e10)
 _LEAST_MILLISECONDS = 3e11  # above times written as 202503010900
+_SECONDS = "seconds"
 _CLOCK_PERIODS = {"hour": 3600, "day": 86_400, "week": 604_800}
 _CLOCK_START = "2001-01-01"  # a Monday, so that weeks count from 0 too
 _LEEWAY = 0.1  # of a period
@@ -34,7 +36,8 @@ def in_time_order(net: Multiplex, period: str | None = None, *, day_first: bool 
         Layers whose labels are not dates, numbers or numbered names keep their order.
     period : {"hour", "day", "week", "month", "quarter", "year"}, optional
         By default, more than 60 dates are merged by the shortest period that leaves at most 60 slices.
-        With one of the first three, plain numbers are taken as seconds.
+        With one of the first three, plain numbers that span a period are taken as seconds. Otherwise numbers
+        such as 45658 are taken as a spreadsheet's day numbers.
     day_first : bool, optional
         For dates such as 01/02/2025, where no other date settles the order.
 
@@ -64,11 +67,13 @@ def in_time_order(net: Multiplex, period: str | None = None, *, day_first: bool 
         return _merged(net, dates, period) if period else _reordered(net, dates.argsort().to_numpy())
     if numbers.between(0, _UNIX_SECONDS[1]).all():
         if period and np.ptp(numbers) >= _CLOCK_PERIODS.get(period, np.inf):
-            return _merged(net, pd.to_datetime(numbers, unit="s", origin=_CLOCK_START), period, clock=True)
+            return _merged(net, pd.to_datetime(numbers, unit="s", origin=_CLOCK_START), period, _SECONDS)
+        if period and DAY_NUMBERS.fits(numbers.to_numpy()):
+            return _merged(net, pd.Series(DAY_NUMBERS.dates(numbers.to_numpy())), period, DAY_NUMBERS.name)
         if period is None and len(labels) > MAX_LAYERS:
             raise InputError(
                 f"There are {len(labels):,} different times, and the limit is {MAX_LAYERS} slices. "
-                "If they count seconds, choose a period to merge them by: hour, day or week."
+                f"If they are seconds or {DAY_NUMBERS.name}, choose a period to merge them by."
             )
     if period or (dates.notna().mean() > 0.5 and numbers.isna().any()):
         raise InputError(f'The time "{labels[dates.isna()].iloc[0]}" is not a date, such as 2025-03-31.')
@@ -83,8 +88,8 @@ def _reordered(net: Multiplex, order: np.ndarray) -> Multiplex:
     return _relayered(net, [net.layers[layer] for layer in order], np.argsort(order))
 
 
-def _merged(net: Multiplex, dates: pd.Series, period: str, *, clock: bool = False) -> Multiplex:
-    """With `clock`, the dates only stand for seconds since the start of a log."""
+def _merged(net: Multiplex, dates: pd.Series, period: str, taken_as: str = "") -> Multiplex:
+    """`taken_as` says what plain numbers were read as. Seconds count from the start of a log, and have no date."""
     if _span(dates, period) > MAX_LAYERS:
         raise InputError(
             f"By {period} there are {_span(dates, period):,} slices, and the limit is {MAX_LAYERS}. "
@@ -92,11 +97,11 @@ def _merged(net: Multiplex, dates: pd.Series, period: str, *, clock: bool = Fals
         )
     slices = pd.period_range(dates.min(), dates.max(), freq=PERIODS[period])
     names = [f"week of {one.start_time:%Y-%m-%d}" if period == "week" else str(one) for one in slices]
-    if clock:
+    if taken_as == _SECONDS:
         first = pd.Period(_CLOCK_START, PERIODS[period])
         names = [f"{period} {(one - first).n + 1}" for one in slices]
     merged = _relayered(net, names, slices.get_indexer(dates.dt.to_period(PERIODS[period])))
-    notes = [*net.notes, f"The times are {'taken as seconds, and ' * clock}merged by {period}."]
+    notes = [*net.notes, f"The times are {taken_as and f'taken as {taken_as}, and '}merged by {period}."]
     if _ends_early(dates, period):
         notes.append(
             f"The data stop before the end of the last slice, {names[-1]}. It is left out, with its "

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.tables import dates
+from hopscope.engine.tables import dates, epochs
 from hopscope.engine.tables.header import name_words
 from hopscope.engine.tables.labels import as_labels, doubts
 from hopscope.engine.tables.numbers import is_missing, parse_numbers
@@ -22,11 +22,11 @@ MOST_DISTINCT = 20_000
 _SHARE_THAT_MUST_PARSE = 0.95
 _CLOCK = r"(?i)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\W?[ap]\.?m\.?)?"
 _DATE_WORDS = {"date", "day", "datum", "datetime", "timestamp"}
-# Dates kept as numbers: the words in the column's name, the range of values, the origin and the unit.
-_EPOCHS = {
-    "a spreadsheet's day numbers": (_DATE_WORDS, 25_569, 60_000, "1899-12-30", 86_400e6),
-    "seconds since 1970, in UTC": (_DATE_WORDS | {"time", "created"}, 6e8, 3e9, "1970-01-01", 1e6),
-    "milliseconds since 1970, in UTC": (_DATE_WORDS | {"time", "created"}, 6e11, 3e12, "1970-01-01", 1e3),
+# Dates kept as numbers are known by a word in the column's name.
+_EPOCH_WORDS = {
+    epochs.DAY_NUMBERS: _DATE_WORDS,
+    epochs.UNIX_SECONDS: _DATE_WORDS | {"time", "created"},
+    epochs.UNIX_MILLISECONDS: _DATE_WORDS | {"time", "created"},
 }
 _TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "t": 1.0, "false": 0.0, "no": 0.0, "n": 0.0, "f": 0.0}
 
@@ -83,7 +83,7 @@ class Collector:
         self.codes: list[np.ndarray] = []
         self.parts: list[tuple[np.ndarray, np.ndarray]] = []
         self.unread = 0
-        self.epoch: str | None = None
+        self.epoch: epochs.Epoch | None = None
         self.order: tuple[str, ...] = ()
 
     @property
@@ -155,7 +155,7 @@ class Collector:
             cells = f"{self.unread:,} cell{'s' * (self.unread > 1)}"
             notes.append(f'"{self.name}": {cells} with no {self.content} in, counted as missing.')
         if self.epoch:
-            notes.append(f'"{self.name}" is read as {self.epoch}.')
+            notes.append(f'"{self.name}" is read as {self.epoch.name}.')
         if self.content == "text":
             notes += doubts(values, f'values of "{self.name}"')
         self.codes, self.parts = [], []
@@ -187,8 +187,8 @@ class Collector:
             if mostly(~np.isnat(one) | ~np.isnat(other)):
                 return "date"
         if numeric:
-            for epoch, (names, low, high, _, _) in _EPOCHS.items():
-                if words & names and low <= np.nanmin(numbers) and np.nanmax(numbers) < high:
+            for epoch, names in _EPOCH_WORDS.items():
+                if words & names and epoch.fits(numbers):
                     self.epoch = epoch
                     return "date"
             return "text" if _are_codes(cells, numbers) else "number"
@@ -199,11 +199,7 @@ class Collector:
         if self.content == "number":
             one = other = _numbers(cells)
         elif self.epoch:
-            *_, start, microseconds = _EPOCHS[self.epoch]
-            # Rounded to the second, or a spreadsheet's 15:00 could fall just short of its hour.
-            one = other = np.datetime64(start, "us") + np.round(_numbers(cells) * microseconds, -6).astype(
-                "m8[us]"
-            )
+            one = other = self.epoch.dates(_numbers(cells))
         else:
             cells = cells.astype("Int64") if _whole(cells) else cells
             one, other = dates.both_readings("2000-01-01 " + cells if self.content == "clock" else cells)
