@@ -73,7 +73,7 @@ def test_seconds_since_the_start_of_a_log_merge_into_hours():
     log = at_times(np.arange(140, 3 * 3600, 20))
     net = multiplex.in_time_order(log, "hour")
     assert (net.layers, net.layer_sizes.tolist()) == (("hour 1", "hour 2", "hour 3"), [173, 180, 180])
-    with pytest.raises(InputError, match="If they are seconds .* choose a period"):
+    with pytest.raises(InputError, match=r"If they are seconds .* choose a period"):
         multiplex.in_time_order(log)
 
 
