@@ -46,12 +46,17 @@ def is_followed(history: History) -> bool:
 
 def latest(path: str, network: Network, options: Any) -> History | None:
     """The file's complete steps so far. The page is drawn again when more arrive."""
-    shape, order = shapes.Shape(state_files.choose_kind(options)), state_files.day_first(options)
-    seen: list[Observations] = memo("opinion:followed cells", path, list)
+    columns: list[str] = memo("opinion:followed columns", path, list)
+    shape, order = state_files.choose_shape(columns, options), state_files.day_first(options)
+    seen: list[Observations] = memo("opinion:followed cells", (path, shape), list)
     coding = state_files.choose_coding(seen, options) if seen else Coding()
 
     def read(snapshot: Path) -> History:
-        part = observations(shapes.read_table(snapshot, network), network, shape, day_first=order)
+        table = shapes.read_table(snapshot, network)
+        if not columns:  # they could not be offered until the file had some
+            columns[:] = table.columns
+            st.rerun()
+        part = observations(table, network, shape, day_first=order)
         # The choices of coding depend on the values, so they are drawn anew while there are few to list.
         is_new = not seen or (len(seen[0].values) < 20 and not set(part.values) <= set(seen[0].values))
         if is_new:

@@ -23,7 +23,7 @@ from hopscope.engine.tables.reader import Table
 __all__ = [
     "ask_about_dates",
     "choose_coding",
-    "choose_kind",
+    "choose_shape",
     "day_first",
     "forget_unless",
     "note_reading",
@@ -51,9 +51,8 @@ def forget_unless(series: object) -> None:
 
 def read(files: Sequence[Path], network: Network, options: Any, previews: Any) -> History | None:
     """The series in these files, or None while a question about them is open."""
-    first, kind = _table(files[0], network), choose_kind(options)
-    with options:
-        shape = asked = shapes.Shape(kind, **_columns(first))
+    first = _table(files[0], network)
+    shape = asked = choose_shape(first.columns, options)
     try:
         if first.has_header:
             shape = picker.reading(shapes.Shape.completed, files[0])(shape, first, network)
@@ -92,10 +91,13 @@ def note_reading(
     describing.note_step("opinion", f"history = {read}")
 
 
-def choose_kind(options: Any) -> str | None:
+def choose_shape(columns: Sequence[str], options: Any) -> shapes.Shape:
+    """What the visitor says of the table's shape, and of which of its `columns` is which."""
     kinds = {"": "Work it out", **shapes.SHAPES}
     state = kept("opinion.shape", "")
-    return options.selectbox("The states are", list(kinds), format_func=kinds.__getitem__, **state) or None
+    with options:
+        kind = st.selectbox("The states are", list(kinds), format_func=kinds.__getitem__, **state)
+        return shapes.Shape(kind or None, **_columns(columns))
 
 
 def day_first(options: Any) -> bool | None:
@@ -109,13 +111,13 @@ def ask_about_dates(error: AmbiguousDates) -> None:
     picker.day_first(_DAY_FIRST)
 
 
-def _columns(table: Table) -> dict[str, str | None]:
-    if len(table.columns) > _MOST_COLUMNS:
+def _columns(columns: Sequence[str]) -> dict[str, str | None]:
+    if not 0 < len(columns) <= _MOST_COLUMNS:
         return {}
     return {
         role: st.selectbox(
             f"The {role} column",
-            table.columns,
+            columns,
             index=None,
             placeholder="Work it out",
             **kept(f"opinion.{role}_column", None),

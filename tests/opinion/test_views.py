@@ -168,3 +168,17 @@ def test_the_least_that_a_file_can_hold(draw, files, view, sign):
 def test_the_distances_of_a_tiny_series(draw):
     app = draw(*SMALLEST["all change"], tab="Distances", matrix=True)
     assert app.dataframe[-1].value["Hamming"].tolist() == [4, 4, 2] and not app.error
+
+
+def test_a_followed_files_columns_are_chosen_on_the_page(draw, tmp_path):
+    log = tmp_path / "log.csv"
+    rows = (f"{node},{at},{int(at > place)},-1" for at in range(4) for place, node in enumerate("abcd"))
+    log.write_text("\n".join(["pupil,visit,smokes,mood", *rows, ""]))
+    app = draw(TIES, follow=str(log))
+    assert says(app, "Say which columns of log.csv hold the time and the state")
+    app.selectbox(key="opinion.time_column").set_value("visit")
+    app.selectbox(key="opinion.state_column").set_value("smokes").run()
+    reopened = draw(TIES, follow=str(log), time_column="visit", state_column="smokes")
+    for view in (app, reopened):
+        assert says(view, "4 nodes at 4 times") and not view.error
+        assert view.selectbox(key="opinion.state_column").value == "smokes"
