@@ -38,10 +38,9 @@ TABS = {
 def render() -> None:
     st.title("Subsets")
     sentence, choosing, saved = st.empty(), st.sidebar.container(), None
-    with st.sidebar, errors_shown():
-        saved = (
-            None if extracts.withholds_records() else saving.saved_tree()
-        )  # its features could be by person
+    if not extracts.withholds_records():  # a saved tree's features could be by person
+        with st.sidebar, errors_shown():
+            saved = saving.saved_tree()
     with choosing:
         choice = data.choose()
     day_first = saved.day_first if saved else st.session_state.get(extract.DAY_FIRST)

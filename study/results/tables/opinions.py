@@ -37,10 +37,8 @@ def numbers(analysis: Analysis) -> pd.DataFrame:
 
 def respondents(analysis: Analysis) -> pd.DataFrame:
     """By `part` and `question`: how many `people` answered, and the `fewest` in a condition in which any did."""
-    asked, keys = (
-        pd.concat(_opinions(analysis, one)[0] for one in ("tally", "numbers")),
-        ["block", "question"],
-    )
+    asked = pd.concat(_opinions(analysis, one)[0] for one in ("tally", "numbers"))
+    keys = ["block", "question"]
     fewest = asked.groupby([*keys, "condition"]).participant.nunique().groupby(keys).min()
     counts = pd.DataFrame({"people": asked.groupby(keys).participant.nunique()}).assign(fewest=fewest)
     return counts.rename_axis(["part", "question"])

@@ -119,10 +119,8 @@ class Rows:
         )
         self.nodes, self.size, ends = self.listed.nodes, len(self.listed.nodes), self.listed.ends
         check_size(edges.name, self.size, 0)
-        self.notes, self.kept = (
-            list(self.listed.notes),
-            (ends[:, 0] != ends[:, 1]) & in_layers(self.listed.edges, options.layers, self.assumed),
-        )
+        self.notes = list(self.listed.notes)
+        self.kept = (ends[:, 0] != ends[:, 1]) & in_layers(self.listed.edges, options.layers, self.assumed)
         if (loops := (ends[:, 0] == ends[:, 1]).sum()) and edges.form != matrix.FORM:
             self.notes.append(f"Dropped {counted(loops, 'self-loop')}.")
         self.ends = ends[self.kept]
