@@ -1,6 +1,7 @@
 """Putting times in order: numbers, dates, or names such as "week 9" and "March"."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,11 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.tables.dates import MONTHS, AmbiguousDates, parse_dates
 from hopscope.engine.tables.numbers import parse_numbers
 
-__all__ = ["order_of", "sort_keys", "time_numbers"]
+__all__ = ["order_of", "sequence_keys", "sort_keys", "starts_again", "time_numbers"]
+
+_NUMBER = r"((?:(?<!\w)-)?\d+(?:\.\d+)?)"  # the dash of "wave-2" is no sign
+# Months, hours, weeks, years of two digits and days: the last counts before a restart, and the highest after it.
+_CYCLES = (((12,), 1), ((23,), 0), (range(50, 54), 2), ((99,), 0), (range(355, 367), 7))
 
 
 def sort_keys(times: pd.Index) -> np.ndarray | None:
@@ -31,6 +36,41 @@ def sort_keys(times: pd.Index) -> np.ndarray | None:
     return _months(text) if text.str.fullmatch("[A-Za-z]{3,9}").all() else _numbered(text)
 
 
+def sequence_keys(times: pd.Index, keys: np.ndarray | None) -> np.ndarray | None:
+    """The `sort_keys` of times that a file lists in sequence, where its order may say more than their names."""
+    if keys is None or (np.diff(keys) >= 0).all():
+        return keys
+    text = times.astype("str").unique()
+    if text.str.fullmatch(r"[Tt]-\d+").all() and (np.diff(keys) < 0).all():
+        return None  # a countdown, or the latest first
+    if not starts_again(text):
+        return keys
+    leading = np.array([count[0] for count in _counts(text)])
+    if leading[0] - leading[-1] <= max(np.diff(leading).max(), 1):  # sorting would leave no hole either
+        last = int(np.diff(leading).argmin())
+        raise InputError(
+            f'The time "{text[last + 1]}" comes after "{text[last]}". If the count starts again there, add the '
+            "year or the date, as in 2020-W01. If it does not, list the times in their order."
+        )
+    return keys + (keys < keys[0]) * (np.ptp(keys) + 1)
+
+
+def starts_again(names: pd.Index) -> bool:
+    """Whether these times rise as they stand, but for one restart of their count, as in weeks 51, 52, 1 and 2."""
+    has_year = names.str.contains(r"\d{4}|\d[-/.]\w+[-/.]\d").any()
+    # In alphabetical order, w1_mood follows w12_mood.
+    if len(names) < 3 or has_year or names.is_monotonic_increasing or not all(counts := _counts(names)):
+        return False
+    falls = [(before[0], after[0]) for before, after in pairwise(counts) if after < before]
+    if len(falls) != 1 or counts[-1] >= counts[0]:
+        return False
+    return any(falls[0][0] in ends and falls[0][1] <= start for ends, start in _CYCLES)
+
+
+def _counts(names: pd.Index | pd.Series) -> list[tuple[int, ...]]:
+    return [tuple(map(int, re.findall(r"\d+", name))) for name in names]
+
+
 def _months(text: pd.Series) -> np.ndarray | None:
     numbers = {month[:length]: number for number, month in enumerate(MONTHS) for length in (3, 4, 9)}
     if (months := text.str.lower().map(numbers)).isna().any():
@@ -42,13 +82,20 @@ def _months(text: pd.Series) -> np.ndarray | None:
 
 def _numbered(text: pd.Series) -> np.ndarray | None:
     """Names that differ only in their numbers, the largest unit first: t9, t10, or 2020-W9, 2020-W10."""
-    counts = [tuple(map(int, re.findall(r"\d+", name))) for name in text]
+    patterns = text.str.replace(_NUMBER, "#", regex=True).str.lower().unique()
+    if len(patterns) == 1 and len(re.findall(_NUMBER, text.iloc[0])) == 1:
+        return time_numbers(text.str.extract(_NUMBER)[0])
+    counts = _counts(text)
     one_pattern = text.str.replace(r"\d+", "#", regex=True).str.lower().nunique() == 1
     is_day_and_month = text.str.fullmatch(r"\d\d?/\d\d?|\d\d?\.\d\d?\.").all()  # either may come first
     if not one_pattern or not counts[0] or is_day_and_month:
         return None
-    is_short_year_last = text.str.fullmatch(r"(?:[QqHh][1-4]\W+(?:FY)?|[1-4][QqH]\W*)\d\d").all()
-    if is_short_year_last or counts[0][0] < 1000 <= counts[0][-1]:  # Q4-20, or Q4 2020
+    if text.str.fullmatch(r"(?:[QqHh][1-4]\W+(?:FY)?|[1-4][QqH]\W*)\d\d").all():  # Q4-20
+        years = np.unique([year for _, year in counts])
+        # The first is the one after the longest gap, so 00 follows 99.
+        first = years[np.diff(years, prepend=years[-1] - 100).argmax()]
+        counts = [((year - first) % 100, part) for part, year in counts]
+    elif counts[0][0] < 1000 <= counts[0][-1]:  # Q4 2020
         counts = [(count[-1], *count[:-1]) for count in counts]
     rank = {count: position for position, count in enumerate(sorted(set(counts)))}
     return np.array([rank[count] for count in counts])
@@ -75,5 +122,5 @@ def time_numbers(times: pd.Series) -> np.ndarray:
 
 def order_of(times: pd.Index) -> np.ndarray:
     """The positions of `times` from first to last. Names with no order of their own stay as they come."""
-    keys = sort_keys(times) if len(times) else None
+    keys = sequence_keys(times, sort_keys(times)) if len(times) else None
     return np.arange(len(times)) if keys is None else np.argsort(keys, kind="stable")

@@ -147,3 +147,11 @@ def test_a_spreadsheets_day_numbers_are_merged_as_its_dates_are(period):
     first, second = (multiplex.in_time_order(at_times(times), period) for times in (dates, 45658.5 + days))
     assert first.layers == second.layers and np.array_equal(first.edges, second.edges)
     assert f"The times are taken as a spreadsheet's day numbers, and merged by {period}." in second.notes
+
+
+@pytest.mark.parametrize("name", ["{}", "week {}"])
+def test_weeks_go_on_past_new_year_only_in_rows_that_go_week_by_week(name):
+    weeks = [name.format(week) for week in (51, 52, 1, 2)]
+    assert list(multiplex.in_time_order(at_times(np.repeat(weeks, 2))).layers) == weeks
+    year = [name.format(week) for week in range(1, 53)]
+    assert list(multiplex.in_time_order(at_times([*year[1:], *year])).layers) == year

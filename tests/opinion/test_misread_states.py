@@ -92,6 +92,8 @@ def test_a_first_row_of_different_ratings_is_no_header(read):
     [
         ["Q3-19", "Q4-19", "Q1-20"],
         ["3Q19", "4Q19", "1Q20"],
+        ["Q3-99", "Q4-99", "Q1-00"],
+        ["Q4-49", "Q1-50", "Q2-50"],
         ["H2 19", "H1 20", "H2 20"],
         ["1h30", "2h00", "2h30"],
     ],
@@ -117,3 +119,52 @@ def test_those_who_are_named_influence_those_who_name_them(read):
         ("Cy", "Ann"),
         ("Cy", "Bo"),
     }
+
+
+def wide(times):
+    return "time,01,02,03,04\n" + "".join(f"{time},0,1,0,1\n" for time in times)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        [str(week) for week in (*range(40, 53), *range(1, 21))],
+        ["week 50", "week 51", "week 2", "week 3"],
+        ["9", "10", "11", "12", "1", "2"],
+        ["23:00", "23:30", "00:00", "00:30"],
+        ["FY98", "FY99", "FY00"],
+        ["99Q3", "99Q4", "00Q1"],
+        ["W51-19", "W52-19", "W01-20"],
+        ["T-3", "T-2", "T-1"],
+    ],
+)
+def test_a_count_that_starts_again_or_runs_down_keeps_the_files_order(read, times):
+    history = read(wide(times))
+    assert list(history.times) == times and not any("sorted" in note for note in history.notes)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["day -10", "day -2", "day -1", "day 0", "day 1"],
+        ["0.25 h", "0.5 h", "1 h"],
+        ["wave-1", "wave-2", "wave-10"],
+        [f"w{wave}_mood" for wave in range(1, 13)],
+    ],
+)
+def test_numbered_names_are_sorted_by_their_number(read, times):
+    assert list(read(wide(sorted(times))).times) == list(read(wide(times[::-1])).times) == times
+
+
+def test_a_whole_cycle_could_be_out_of_order(read):
+    with pytest.raises(InputError, match='The time "1" comes after "12"'):
+        read(wide([*range(7, 13), *range(1, 7)]))
+
+
+@pytest.mark.parametrize(
+    "times",
+    [["baseline", "midline", "endline"], [str(month) for month in range(1, 13)], ["51", "52", "1", "2"]],
+)
+def test_a_time_that_the_first_node_missed_keeps_its_place(read, times):
+    rows = [f"0{node},{time},{node % 2}\n" for node in range(1, 5) for time in times]
+    assert list(read("node,time,state\n" + "".join(rows[1:])).times) == times

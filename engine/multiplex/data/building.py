@@ -16,7 +16,7 @@ from hopscope.engine.networks.indexing import Indexed, Merged, indexed, merged
 from hopscope.engine.networks.node_tables import LABEL, LATITUDE, LONGITUDE, Keyed, NodeTable
 from hopscope.engine.tables.header import plain_name
 from hopscope.engine.tables.labels import doubts
-from hopscope.engine.tables.times import time_numbers
+from hopscope.engine.tables.times import starts_again, time_numbers
 
 __all__ = ["build", "two_sides"]
 
@@ -156,7 +156,11 @@ def _layer_names(parts: list[_Part], given: Sequence[NodeTable]) -> tuple[list[K
     layered = [part for part in parts if _layer_role(part.rows.edges)]
     listed = listings.names(lists, [(part.rows, part.layer_names, part.layers) for part in layered])
     is_in_order = len(layered) < len(parts) or any(part.rows.edges.categories for part in parts)
-    if not is_in_order and ids.str.fullmatch(r"-?\d+(\.\d+)?").all():
+    if not is_in_order and starts_again(pd.Index(ids.unique())):
+        # Unless the rows go time by time, the first pair may just have missed the first times.
+        if not all((np.diff(part.layers) >= 0).all() for part in parts):
+            ids = pd.Series(natural_order(set(ids)), dtype="str")
+    elif not is_in_order and ids.str.fullmatch(r"-?\d+(\.\d+)?").all():
         ids = ids.iloc[np.argsort(time_numbers(ids), kind="stable")]
     return lists, listed | {layer: listed.get(layer, layer) for layer in ids.tolist()}
 

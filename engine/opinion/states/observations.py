@@ -24,6 +24,8 @@ from hopscope.engine.wording import counted
 __all__ = ["Observations", "observations", "time_keys"]
 
 _CELLS_AT_ONCE = 4_000_000
+_MOST_UNDATED = 366
+"""More times than this are dates or running numbers, which have an order of their own."""
 _NEVER = ("never", "inf", "not adopted")
 
 
@@ -53,12 +55,11 @@ def observations(
     if not table.has_header and len(table.columns) > 3:
         table, shape = _named(table, network, shape)
     shape = shape.completed(table, network)
+    unused = [column for column in table.columns if column not in shape.roles]
     if not table.has_header:
         roles = ", ".join(f"{column} as the {role}" for column, role in shape.roles.items())
         table = replace(table, notes=(*table.notes, f"{table.name} has no header. Read {roles}."))
-    elif shape.kind in ("long", "adoption") and (
-        unused := [c for c in table.columns if c not in shape.roles]
-    ):
+    elif shape.kind in ("long", "adoption") and unused:
         roles = ", ".join(f'{role} from "{column}"' for column, role in shape.roles.items())
         note = f"Read {table.name} as {SHAPES[shape.kind].lower()}: {roles}. Not used: {listing(unused, 5)}."
         table = replace(table, notes=(*table.notes, note))
@@ -136,6 +137,8 @@ def _wide(table: Table, shape: Shape, network: Network) -> Observations:
 def _long(table: Table, shape: Shape) -> Observations:
     rows, times = pd.factorize(table.labels(str(shape.time)))
     columns, nodes = pd.factorize(table.labels(str(shape.node)))
+    if len(times) <= _MOST_UNDATED and (order := _listed_order(rows, columns, len(times))) is not None:
+        rows, times = np.argsort(order)[rows], times[order]
     (cells,), values = _factorised(table, [str(shape.state)])
     check_size(len(times), len(nodes))
     given = np.flatnonzero(~np.append(np.array(values) == "", True)[cells])
@@ -148,6 +151,24 @@ def _long(table: Table, shape: Shape) -> Observations:
             f"the time {times[rows[first]]} is repeated for the node {nodes[columns[first]]}, with another state.",
         )
     return Observations(table.name, shape, times, nodes, codes, values, table.notes)
+
+
+def _listed_order(times: np.ndarray, nodes: np.ndarray, count: int) -> np.ndarray | None:
+    """The order in which each node lists its times, if all agree and it is not that of their first mention.
+
+    In rows that go node by node, a time that the first node missed is mentioned late.
+    """
+    is_step = (nodes[1:] == nodes[:-1]) & (times[1:] != times[:-1])
+    before, after = np.divmod(pd.unique(times[:-1][is_step] * count + times[1:][is_step]), count)
+    if (before < after).all():
+        return None
+    import networkx as nx
+
+    steps = nx.DiGraph(zip(before.tolist(), after.tolist(), strict=True))
+    steps.add_nodes_from(range(count))
+    if not nx.is_directed_acyclic_graph(steps):
+        return None
+    return np.array(list(nx.lexicographical_topological_sort(steps)))
 
 
 def _adoptions(table: Table, shape: Shape, never: object, day_first: bool | None) -> Observations:

@@ -19,6 +19,7 @@ from hopscope.engine.opinion.states.observations import Observations, observatio
 from hopscope.engine.opinion.states.shapes import Shape, loosely, read_table
 from hopscope.engine.runtime.progress import Progress, silent
 from hopscope.engine.tables.text import file_paths
+from hopscope.engine.tables.times import sequence_keys
 
 __all__ = ["read", "to_history", "values_of"]
 
@@ -140,7 +141,8 @@ def to_history(
             next(rows)[columns] = lookup[codes]
     notes = [*network.notes, *(note for part in parts for note in part.notes), *matching, *coded.notes]
     if not is_adoption:
-        cells, times, ordering = _in_order(cells, times, time_keys(times, day_first), network, source)
+        keys = sequence_keys(times, time_keys(times, day_first))
+        cells, times, ordering = _in_order(cells, times, keys, network, source)
         notes += ordering
     partial = parts[-1].shape.kind == "long" and (len(cells) < 2 or bool(is_gap(cells[-1]).any()))
     history = from_cells(
