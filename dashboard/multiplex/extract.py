@@ -12,9 +12,9 @@ from hopscope.dashboard.shell.memory import remembered
 from hopscope.engine.multiplex import Multiplex
 from hopscope.engine.multiplex.methods.stack import attributes
 from hopscope.engine.multiplex.prediction.missingness import Missingness
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.tables.dates import parse_dates
 from hopscope.engine.tables.spreadsheet import to_csv
+from hopscope.engine.wording import listing
 
 __all__ = ["offer"]
 

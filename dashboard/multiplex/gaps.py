@@ -11,9 +11,8 @@ from hopscope.dashboard.shell.memory import remembered
 from hopscope.dashboard.widgets import forget_on_change, kept, plain
 from hopscope.engine.multiplex import Multiplex, examples, silent_nodes
 from hopscope.engine.multiplex.prediction.missingness import Missingness, read_pairs
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.runtime import cache
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = ["MOST_LISTED_NODES", "ask", "choose"]
 

@@ -11,10 +11,9 @@ from hopscope.dashboard.multiplex.options import Choice, method_title
 from hopscope.engine.multiplex import MEASURES, Multiplex, Reliability
 from hopscope.engine.multiplex.methods.settings import NUMBERS, SPLITS
 from hopscope.engine.multiplex.temporal import backtesting
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.percentages import percent
 from hopscope.engine.reports import About, call
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = [
     "Filters",

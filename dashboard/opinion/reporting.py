@@ -9,14 +9,13 @@ import streamlit as st
 
 from hopscope.dashboard.describing import described
 from hopscope.engine import opinion
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion import Forecast, History, SpreadTest
 from hopscope.engine.opinion.anomalies import monitoring
 from hopscope.engine.opinion.forecasting import futures
 from hopscope.engine.opinion.spread.long_run import LongRun
 from hopscope.engine.percentages import percent
 from hopscope.engine.reports import About, call
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = [
     "alarms",

@@ -10,8 +10,8 @@ from pyarrow import parquet
 from hopscope.dashboard.shell import extracts
 from hopscope.dashboard.subsets.data import Choice, Data
 from hopscope.dashboard.subsets.state import View
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.runtime.progress import silent
+from hopscope.engine.wording import listing
 
 __all__ = ["DAY_FIRST", "offer"]
 

@@ -9,12 +9,11 @@ import pandas as pd
 from hopscope.dashboard.describing import described, note_reading, note_step
 from hopscope.dashboard.subsets.data import Choice, Data
 from hopscope.dashboard.subsets.state import View
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.percentages import percent
 from hopscope.engine.reports import About, call
 from hopscope.engine.subsets import Card, Consistency, Group, Projection, Records, Slicing
 from hopscope.engine.subsets.explain.profiles import Profile
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = [
     "card",

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.tables.header import NUMBER, plain_name
@@ -25,7 +24,6 @@ __all__ = [
     "checked",
     "has_ends",
     "kind_of",
-    "listing",
     "natural_order",
     "overlap",
     "row_names",
@@ -149,9 +147,3 @@ def natural_order(labels: Iterable[str]) -> list[str]:
         return f"{padded}\0{label}"
 
     return sorted(dict.fromkeys(labels), key=key)
-
-
-def listing(names: Sequence[Any] | pd.Index | np.ndarray, most: int = 12) -> str:
-    """The first few of `names`, for a message."""
-    shown = ", ".join(" ".join(str(name).split())[:40] for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

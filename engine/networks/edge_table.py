@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hopscope.engine.networks.columns import ROLES, Columns, listing, row_names
+from hopscope.engine.networks.columns import ROLES, Columns, row_names
 from hopscope.engine.tables.header import plain_name
 from hopscope.engine.tables.labels import plain_text
 from hopscope.engine.tables.reader import Table
+from hopscope.engine.wording import listing
 
 __all__ = ["EDGE_LIST", "EdgeTable", "declared"]
 

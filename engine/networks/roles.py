@@ -14,7 +14,6 @@ from hopscope.engine.networks.columns import (
     TARGET,
     Columns,
     kind_of,
-    listing,
     overlap,
     row_names,
     sample,
@@ -23,6 +22,7 @@ from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.questions import AmbiguousColumns
 from hopscope.engine.tables.header import plain_name
 from hopscope.engine.tables.reader import Table
+from hopscope.engine.wording import listing
 
 __all__ = ["NUMBERS", "Expects", "with_roles"]
 

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion.network import Network
 from hopscope.engine.opinion.states.gaps import MISSING
 from hopscope.engine.runtime import cache
+from hopscope.engine.wording import listing
 
 __all__ = ["STATE_NAMES", "History", "check_size"]
 

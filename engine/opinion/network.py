@@ -10,9 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.networks.indexing import Merged, merged
 from hopscope.engine.runtime import cache
+from hopscope.engine.wording import listing
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -9,8 +9,9 @@ import pandas as pd
 from hopscope.engine.errors import InputError
 from hopscope.engine.tables.dates import MONTHS, AmbiguousDates, parse_dates
 from hopscope.engine.tables.numbers import parse_numbers
+from hopscope.engine.wording import listing
 
-__all__ = ["order_of", "sequence_keys", "sort_keys", "starts_again", "time_numbers"]
+__all__ = ["order_of", "sequence_keys", "sort_keys", "starts_again", "time_numbers", "unordered_note"]
 
 _NUMBER = r"((?:(?<!\w)-)?\d+(?:\.\d+)?)"  # the dash of "wave-2" is no sign
 # Months, hours, weeks, years of two digits and days: the last counts before a restart, and the highest after it.
@@ -124,3 +125,8 @@ def order_of(times: pd.Index) -> np.ndarray:
     """The positions of `times` from first to last. Names with no order of their own stay as they come."""
     keys = sequence_keys(times, sort_keys(times)) if len(times) else None
     return np.arange(len(times)) if keys is None else np.argsort(keys, kind="stable")
+
+
+def unordered_note(times: pd.Index) -> str:
+    """What to say of times that have no keys."""
+    return f"The times are neither numbers nor dates, so they keep the file's order: {listing(times, 4)}."

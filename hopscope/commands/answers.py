@@ -111,7 +111,7 @@ def compare(
     from hopscope.engine.nethops.data.weights import check_comparable
     from hopscope.engine.nethops.exports import check_kind
     from hopscope.engine.nethops.measuring.distribution import describe
-    from hopscope.engine.networks.columns import listing
+    from hopscope.engine.wording import listing
 
     if "csv" in [check_kind(path) for path in out or []]:
         raise InputError("--out is for a picture. For a table, use --differences-out or --changes-out.")

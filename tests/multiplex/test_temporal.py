@@ -155,3 +155,8 @@ def test_weeks_go_on_past_new_year_only_in_rows_that_go_week_by_week(name):
     assert list(multiplex.in_time_order(at_times(np.repeat(weeks, 2))).layers) == weeks
     year = [name.format(week) for week in range(1, 53)]
     assert list(multiplex.in_time_order(at_times([*year[1:], *year])).layers) == year
+
+
+def test_times_with_no_order_of_their_own_say_that_they_keep_the_files():
+    net = multiplex.in_time_order(at_times(["baseline", "midline", "endline"]))
+    assert net.notes[-1].endswith("they keep the file's order: baseline, midline, endline.")

@@ -12,10 +12,9 @@ from hopscope.engine.arguments import real_number
 from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex.methods.registry import check_size
 from hopscope.engine.multiplex.network import Multiplex
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.runtime import cache
 from hopscope.engine.tables import reader
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = ["MAX_UNOBSERVED", "Missingness", "all_pairs_of", "read_pairs", "silent_nodes"]
 

@@ -10,7 +10,7 @@ from hopscope.engine.multiplex.methods.registry import MAX_LAYERS
 from hopscope.engine.multiplex.network import Multiplex
 from hopscope.engine.tables.dates import parse_dates
 from hopscope.engine.tables.epochs import DAY_NUMBERS
-from hopscope.engine.tables.times import order_of
+from hopscope.engine.tables.times import sequence_keys, sort_keys, unordered_note
 from hopscope.engine.wording import counted
 
 __all__ = ["PERIODS", "in_time_order"]
@@ -77,7 +77,10 @@ def in_time_order(net: Multiplex, period: str | None = None, *, day_first: bool 
             )
     if period or (dates.notna().mean() > 0.5 and numbers.isna().any()):
         raise InputError(f'The time "{labels[dates.isna()].iloc[0]}" is not a date, such as 2025-03-31.')
-    return _reordered(net, order_of(pd.Index(labels)))
+    times = pd.Index(labels)
+    if (keys := sequence_keys(times, sort_keys(times))) is None:
+        return replace(net, timed=True, notes=(*dict.fromkeys([*net.notes, unordered_note(times)]),))
+    return _reordered(net, np.argsort(keys, kind="stable"))
 
 
 def _span(dates: pd.Series, period: str) -> int:

@@ -20,9 +20,9 @@ from hopscope.engine.nethops.graph import ProbabilisticGraph
 from hopscope.engine.nethops.hops import Hops
 from hopscope.engine.nethops.limits import MAX_CELLS, MAX_FRAMES, usual_frames
 from hopscope.engine.nethops.measuring.statistics import Measure, Statistic
-from hopscope.engine.networks.columns import listing, natural_order
+from hopscope.engine.networks.columns import natural_order
 from hopscope.engine.runtime.progress import Progress, part, silent
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = ["LAYER", "Comparison", "compare", "split", "split_names"]
 

@@ -12,11 +12,11 @@ from hopscope.engine.nethops.data.reporting import names_own_ties
 from hopscope.engine.nethops.data.weights import RULES, NotProbabilitiesError, apply_rule
 from hopscope.engine.nethops.graph import Observations, ProbabilisticGraph
 from hopscope.engine.nethops.limits import MAX_CELLS, MAX_EDGES
-from hopscope.engine.networks.columns import listing, natural_order
+from hopscope.engine.networks.columns import natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import coded, indexed, merged
 from hopscope.engine.tables.labels import doubts
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = ["build"]
 

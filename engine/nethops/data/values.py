@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from hopscope.engine.networks.columns import Columns, kind_of, listing
+from hopscope.engine.networks.columns import Columns, kind_of
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import coded
 from hopscope.engine.networks.questions import AmbiguousColumns
 from hopscope.engine.networks.roles import NUMBERS
 from hopscope.engine.tables.header import plain_name
 from hopscope.engine.tables.numbers import parse_numbers
+from hopscope.engine.wording import listing
 
 __all__ = ["with_values"]
 

@@ -16,13 +16,13 @@ from hopscope.engine.nethops.graph import ProbabilisticGraph
 from hopscope.engine.nethops.inference import shapes
 from hopscope.engine.nethops.inference.result import Inferred
 from hopscope.engine.networks import formats, node_tables, reading
-from hopscope.engine.networks.columns import Columns, listing
+from hopscope.engine.networks.columns import Columns
 from hopscope.engine.networks.edge_table import EDGE_LIST, EdgeTable
 from hopscope.engine.networks.node_tables import Keyed, NodeTable
 from hopscope.engine.runtime.progress import Progress, part, silent
 from hopscope.engine.tables.labels import as_labels
 from hopscope.engine.tables.text import file_path
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = ["from_observations", "infer"]
 

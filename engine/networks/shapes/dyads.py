@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from hopscope.engine.networks.columns import kind_of, listing, sample, several
+from hopscope.engine.networks.columns import kind_of, sample, several
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import indexed, merged
 from hopscope.engine.networks.questions import AmbiguousColumns
 from hopscope.engine.networks.roles import Expects
 from hopscope.engine.tables.reader import Table
+from hopscope.engine.wording import listing
 
 _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion.anomalies.calibration import FEWEST_STEPS, OPENING, Calibration
 from hopscope.engine.opinion.anomalies.explanations import explain
 from hopscope.engine.opinion.anomalies.scoring import SIGNALS, Finding, Scorer
@@ -16,6 +15,7 @@ from hopscope.engine.opinion.states.arrays import State, cells_of
 from hopscope.engine.opinion.states.gaps import carry_forward, is_change_log, is_gap
 from hopscope.engine.runtime.heavy_queue import TURNS
 from hopscope.engine.runtime.progress import Progress, silent
+from hopscope.engine.wording import listing
 
 __all__ = ["COLUMNS", "Monitor"]
 

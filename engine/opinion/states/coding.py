@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion.history import STATE_NAMES
 from hopscope.engine.opinion.states import scales
 from hopscope.engine.opinion.states.gaps import MISSING
 from hopscope.engine.tables.numbers import is_missing, parse_numbers
+from hopscope.engine.wording import listing
 
 __all__ = ["Coded", "Coding", "UnknownStates"]
 

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion.history import check_size
 from hopscope.engine.opinion.network import Network
 from hopscope.engine.opinion.states import scales
@@ -19,7 +18,7 @@ from hopscope.engine.tables.labels import as_labels, plain_text
 from hopscope.engine.tables.numbers import is_missing, parse_numbers
 from hopscope.engine.tables.reader import Table
 from hopscope.engine.tables.times import sort_keys
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = ["Observations", "observations", "time_keys"]
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.networks.columns import Columns, listing
+from hopscope.engine.networks.columns import Columns
 from hopscope.engine.opinion.history import History, check_size
 from hopscope.engine.opinion.network import Network
 from hopscope.engine.opinion.states.arrays import from_cells
@@ -19,7 +19,8 @@ from hopscope.engine.opinion.states.observations import Observations, observatio
 from hopscope.engine.opinion.states.shapes import Shape, loosely, read_table
 from hopscope.engine.runtime.progress import Progress, silent
 from hopscope.engine.tables.text import file_paths
-from hopscope.engine.tables.times import sequence_keys
+from hopscope.engine.tables.times import sequence_keys, unordered_note
+from hopscope.engine.wording import listing
 
 __all__ = ["read", "to_history", "values_of"]
 
@@ -185,9 +186,7 @@ def _in_order(
                 f"Among the times of {source} is {listing(odd)}, which has no place in their order."
             )
         keys = pd.factorize(times)[0]
-        notes.append(
-            f"The times are neither numbers nor dates, so they keep the file's order: {listing(times, 4)}."
-        )
+        notes.append(unordered_note(times))
     elif (np.diff(keys) < 0).any():
         notes.append("The times were not in order, and have been sorted.")
     _, first, group = np.unique(keys, return_index=True, return_inverse=True)

@@ -9,7 +9,6 @@ import pandas as pd
 
 from hopscope.engine.errors import InputError
 from hopscope.engine.networks import columns as networks
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.opinion.network import Network
 from hopscope.engine.opinion.states.column_names import ADOPTION, NODE, STATE, TIME
 from hopscope.engine.opinion.states.wide_files import NODE_COLUMN, Turned, read_turned
@@ -17,6 +16,7 @@ from hopscope.engine.runtime.progress import Progress, silent
 from hopscope.engine.tables import reader
 from hopscope.engine.tables.reader import Table
 from hopscope.engine.tables.text import encoding_notes, file_path
+from hopscope.engine.wording import listing
 
 __all__ = ["SHAPES", "Shape", "loosely", "read_table"]
 

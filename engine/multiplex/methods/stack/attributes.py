@@ -10,8 +10,8 @@ from scipy import sparse
 from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex.network import Multiplex
 from hopscope.engine.multiplex.sparse_products import reciprocal
-from hopscope.engine.networks.columns import listing
 from hopscope.engine.tables.numbers import is_missing, parse_numbers
+from hopscope.engine.wording import listing
 
 __all__ = ["Attribute", "Mixing", "attribute_columns", "notes", "usable"]
 

@@ -9,10 +9,10 @@ from scipy.stats import rankdata
 from hopscope.engine.errors import InputError
 from hopscope.engine.nethops.graph import Observations, ProbabilisticGraph
 from hopscope.engine.nethops.inference.checking import ModelCheck
-from hopscope.engine.networks.columns import listing, natural_order
+from hopscope.engine.networks.columns import natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.runtime.progress import Progress
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = ["Correlations", "fit_correlations"]
 

@@ -10,11 +10,11 @@ from hopscope.engine.errors import InputError
 from hopscope.engine.nethops.data.reporting import names_own_ties
 from hopscope.engine.nethops.inference.tally import Tally
 from hopscope.engine.nethops.posterior import keys_of, pairs_of
-from hopscope.engine.networks.columns import LAYER_LIKE, listing, natural_order
+from hopscope.engine.networks.columns import LAYER_LIKE, natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import indexed
 from hopscope.engine.networks.shapes import matrix
-from hopscope.engine.wording import counted
+from hopscope.engine.wording import counted, listing
 
 __all__ = [
     "MAX_NODES",

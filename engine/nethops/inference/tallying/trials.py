@@ -8,7 +8,7 @@ from hopscope.engine.nethops.inference.shapes import flag_columns
 from hopscope.engine.nethops.inference.tally import Tally
 from hopscope.engine.nethops.inference.tallying.rows import Rows, layer_codes
 from hopscope.engine.nethops.posterior import keys_of
-from hopscope.engine.networks.columns import listing
+from hopscope.engine.wording import listing
 
 __all__ = ["tally_trials"]
 
