@@ -199,13 +199,18 @@ def test_predicted_links_open_as_nethops(links_page, server, department):
 
 @pytest.mark.browser
 def test_an_evaluation_survives_a_reload_and_can_be_stopped(links_page, drive):
-    app = drive(links_page).click("Compare methods", "radio").click("Protocol")
-    links_page.get_by_role("spinbutton", name="Repeats").fill("25")
-    links_page.get_by_role("spinbutton", name="Repeats").press("Enter")
-    app.settle()  # until then, the progress is that of the usual number of repeats
-    expect(links_page.get_by_text(re.compile(r"Row (?!1 )\d+ of 16"))).to_be_visible()
+    app = drive(links_page).choose("Method", "MELL").click("Compare methods", "radio")
+    links_page.get_by_text("Expert settings").click()
+    # At their highest, these leave the first row quick, and make the others outlast this test many times over.
+    for name, value in {"Dimensions": "256", "Negatives": "32", "Training steps": "5000"}.items():
+        app.settle()
+        expect(links_page.get_by_text("Means of 2 repeats")).to_be_visible()
+        links_page.get_by_role("spinbutton", name=name).fill(value)
+        links_page.get_by_role("spinbutton", name=name).press("Enter")
+    past_the_first_row = links_page.get_by_text(re.compile(r"Row (?!1 )\d+ of 16"))
+    expect(past_the_first_row).to_be_visible()
     links_page.reload()
-    assert not links_page.get_by_text("of 16").inner_text().startswith("Row 1 ")
+    expect(past_the_first_row).to_be_visible()
     expect(links_page.get_by_test_id("stDataFrame")).to_contain_text("Stack")  # the rows so far
     links_page.get_by_role("button", name="stop Stop").or_(
         links_page.get_by_role("button", name="Stop", exact=True)
