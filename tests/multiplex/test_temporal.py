@@ -160,3 +160,15 @@ def test_weeks_go_on_past_new_year_only_in_rows_that_go_week_by_week(name):
 def test_times_with_no_order_of_their_own_say_that_they_keep_the_files():
     net = multiplex.in_time_order(at_times(["baseline", "midline", "endline"]))
     assert net.notes[-1].endswith("they keep the file's order: baseline, midline, endline.")
+
+
+def test_day_numbers_in_a_column_of_dates_need_no_period():
+    days = np.arange(200)[::-1]
+    dated, numbered = (
+        multiplex.in_time_order(
+            multiplex.from_pandas(pd.DataFrame({"Date": times, "source": days, "target": -1}))
+        )
+        for times in (pd.Timestamp("2025-01-01") + pd.to_timedelta(days, "D"), 45658 + days)
+    )
+    assert dated.layers == numbered.layers and np.array_equal(dated.edges, numbered.edges)
+    assert '"Date" is read as a spreadsheet\'s day numbers.' in numbered.notes

@@ -14,8 +14,10 @@ from hopscope.engine.networks.columns import natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import Indexed, Merged, indexed, merged
 from hopscope.engine.networks.node_tables import LABEL, LATITUDE, LONGITUDE, Keyed, NodeTable
-from hopscope.engine.tables.header import plain_name
+from hopscope.engine.tables.epochs import DAY_NUMBERS
+from hopscope.engine.tables.header import name_words, plain_name
 from hopscope.engine.tables.labels import doubts
+from hopscope.engine.tables.numbers import parse_numbers
 from hopscope.engine.tables.times import starts_again, time_numbers
 
 __all__ = ["build", "two_sides"]
@@ -25,6 +27,7 @@ _NOT_ATTRIBUTES = {*map(plain_name, (*LABEL, *LONGITUDE, *LATITUDE, "id", "bipar
 _MORE_THAN_SLIPS = 0.02
 _FEWEST_SIGNS = 3
 _MOST_PERIODS = 60
+_DAY_WORDS = {"date", "day", "datum", "datetime"}
 
 
 @dataclass(frozen=True)
@@ -189,9 +192,23 @@ def _part(edges: EdgeTable) -> _Part:
     value = edges.first_role("weight", "probability")
     weights = rows.edges.rows.numbers(edges.roles[value], missing_ok=True) if value else None
     if role := _layer_role(edges):
-        return _Part(rows, *rows.categories(role), weights)
+        names, layers = rows.categories(role)
+        if role == "time" and (dates := _spreadsheet_dates(column := edges.roles[role], names)):
+            note = f'"{column}" is read as {DAY_NUMBERS.name}.'
+            names, rows = dates, replace(rows, notes=(*rows.notes, note))
+        return _Part(rows, names, layers, weights)
     name = Path(edges.name.removesuffix(".gz")).stem if edges.is_file else "links"
     return _Part(rows, [name], np.zeros(len(rows.ends), dtype=np.int32), weights)
+
+
+def _spreadsheet_dates(column: str, times: list[str]) -> list[str]:
+    """The dates that the times stand for, if they are day numbers. Under another name, they could be seconds."""
+    if _DAY_WORDS.isdisjoint(name_words(column)):
+        return []
+    numbers = parse_numbers(pd.Series(times, dtype="str"))
+    if not (len(times) and np.isfinite(numbers).all() and DAY_NUMBERS.fits(numbers)):
+        return []
+    return pd.DatetimeIndex(DAY_NUMBERS.dates(numbers)).astype("str").tolist()
 
 
 def _renumbered(
