@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from hopscope.engine.errors import InputError
 
-__all__ = ["MONTHS", "AmbiguousDates", "both_readings", "choose_reading", "parse_dates"]
+__all__ = ["MONTHS", "AmbiguousDates", "both_readings", "choose_reading", "instants", "parse_dates"]
 
 _MONTHS = "january february march april may june july august september october november december"
 MONTHS = _MONTHS.split()
@@ -38,6 +38,7 @@ _SHAPES = [
         rf"{_NAME}[- ](?P<year>0000)",
     )
 ]
+_OFFSET = r":\d\d[\w., ]*([+-])(\d\d?):?(\d\d)?"
 _WITHOUT_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _ADVICE = "Say whether the day or the month comes first."
 _NOT_A_DATE = np.datetime64("NaT", "us")
@@ -61,6 +62,23 @@ def parse_dates(cells: pd.Series, day_first: bool | None = None) -> pd.Series:
     [1.0, 2.0, nan]
     """
     return pd.Series(choose_reading(*both_readings(cells), day_first), cells.index, name=cells.name)
+
+
+def instants(dates: pd.Series, cells: pd.Series) -> np.ndarray:
+    """For putting in order: the `dates` that were parsed from `cells`, as microseconds in UTC where they say how.
+
+    When summer time ends, an hour of the wall clock comes twice.
+
+    >>> cells = pd.Series(["2020-10-25T02:30+02:00", "2020-10-25T02:10+01:00"])
+    >>> instants(parse_dates(cells), cells).argsort().tolist()
+    [0, 1]
+    """
+    wall_clock = dates.to_numpy("datetime64[us]").view(np.int64)
+    if not cells.str.count(_OFFSET).any():
+        return wall_clock
+    sign, hours, minutes = cells.str.extract(_OFFSET).fillna("0").to_numpy().T
+    ahead = np.where(sign == "-", -1, 1) * (hours.astype(np.int64) * 60 + minutes.astype(np.int64))
+    return wall_clock - ahead * 60_000_000
 
 
 def both_readings(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:

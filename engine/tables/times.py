@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.tables.dates import MONTHS, AmbiguousDates, parse_dates
+from hopscope.engine.tables.dates import MONTHS, AmbiguousDates, instants, parse_dates
 from hopscope.engine.tables.numbers import parse_numbers
 from hopscope.engine.wording import listing
 
@@ -33,7 +33,7 @@ def sort_keys(times: pd.Index) -> np.ndarray | None:
     except AmbiguousDates as error:
         raise InputError(f"{error.cause} Write the times year first, as in 2020-01-31.") from error
     if dates.notna().all():
-        return pd.DatetimeIndex(dates).asi8
+        return instants(dates, text)
     return _months(text) if text.str.fullmatch("[A-Za-z]{3,9}").all() else _numbered(text)
 
 

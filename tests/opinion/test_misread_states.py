@@ -168,3 +168,12 @@ def test_a_whole_cycle_could_be_out_of_order(read):
 def test_a_time_that_the_first_node_missed_keeps_its_place(read, times):
     rows = [f"0{node},{time},{node % 2}\n" for node in range(1, 5) for time in times]
     assert list(read("node,time,state\n" + "".join(rows[1:])).times) == times
+
+
+@pytest.mark.parametrize(
+    ("start", "zone"), [("2020-10-25", "Europe/Berlin"), ("2020-11-01", "America/St_Johns")]
+)
+@pytest.mark.parametrize("spelling", ["%Y-%m-%dT%H:%M:%S%z", "%d %b %Y %I:%M %p %z"])
+def test_the_hour_that_comes_twice_in_autumn_is_two_hours(read, start, zone, spelling):
+    times = pd.date_range(start, periods=12, freq="30min", tz=zone).strftime(spelling).tolist()
+    assert list(read(wide(sorted(times))).times) == times

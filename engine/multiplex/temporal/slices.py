@@ -8,7 +8,7 @@ import pandas as pd
 from hopscope.engine.errors import InputError
 from hopscope.engine.multiplex.methods.registry import MAX_LAYERS
 from hopscope.engine.multiplex.network import Multiplex
-from hopscope.engine.tables.dates import parse_dates
+from hopscope.engine.tables.dates import instants, parse_dates
 from hopscope.engine.tables.epochs import DAY_NUMBERS
 from hopscope.engine.tables.times import sequence_keys, sort_keys, unordered_note
 from hopscope.engine.wording import counted
@@ -64,7 +64,7 @@ def in_time_order(net: Multiplex, period: str | None = None, *, day_first: bool 
     if dates.notna().all():
         if period is None and len(labels) > _COMFORTABLE:
             period = next((name for name in PERIODS if _span(dates, name) <= _COMFORTABLE), "year")
-        return _merged(net, dates, period) if period else _reordered(net, dates.argsort().to_numpy())
+        return _merged(net, dates, period) if period else _reordered(net, instants(dates, labels).argsort())
     if numbers.between(0, _UNIX_SECONDS[1]).all():
         if period and np.ptp(numbers) >= _CLOCK_PERIODS.get(period, np.inf):
             return _merged(net, pd.to_datetime(numbers, unit="s", origin=_CLOCK_START), period, _SECONDS)
@@ -75,7 +75,9 @@ def in_time_order(net: Multiplex, period: str | None = None, *, day_first: bool 
                 f"There are {len(labels):,} different times, and the limit is {MAX_LAYERS} slices. "
                 f"If they are seconds or {DAY_NUMBERS.name}, choose a period to merge them by."
             )
-    if period or (dates.notna().mean() > 0.5 and numbers.isna().any()):
+    # Among school years, 2011/12 passes for a month, and 2012/13 is no typing error.
+    are_seasons = labels.str.fullmatch(r"\d{4}[-/]\d\d").all()
+    if period or (dates.notna().mean() > 0.5 and numbers.isna().any() and not are_seasons):
         raise InputError(f'The time "{labels[dates.isna()].iloc[0]}" is not a date, such as 2025-03-31.')
     times = pd.Index(labels)
     if (keys := sequence_keys(times, sort_keys(times))) is None:

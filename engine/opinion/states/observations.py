@@ -13,7 +13,7 @@ from hopscope.engine.opinion.network import Network
 from hopscope.engine.opinion.states import scales
 from hopscope.engine.opinion.states.shapes import SHAPES, Shape, loosely
 from hopscope.engine.runtime import cache
-from hopscope.engine.tables.dates import AmbiguousDates, parse_dates
+from hopscope.engine.tables.dates import AmbiguousDates, instants, parse_dates
 from hopscope.engine.tables.labels import as_labels, plain_text
 from hopscope.engine.tables.numbers import is_missing, parse_numbers
 from hopscope.engine.tables.reader import Table
@@ -233,7 +233,7 @@ def time_keys(times: pd.Index, day_first: bool | None) -> np.ndarray | None:
     except InputError as error:
         if not isinstance(error.__cause__, AmbiguousDates):
             raise
-    dates = pd.DatetimeIndex(parse_dates(pd.Series(times), day_first))
+    dates = parse_dates(cells := pd.Series(times), day_first)
     if dates.hasnans:
         raise InputError(f"Among times that are dates is {listing(times[dates.isna()])}, which is none.")
-    return dates.asi8
+    return instants(dates, cells)
