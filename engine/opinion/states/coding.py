@@ -11,6 +11,7 @@ from hopscope.engine.opinion.history import STATE_NAMES
 from hopscope.engine.opinion.states import scales
 from hopscope.engine.opinion.states.gaps import MISSING
 from hopscope.engine.tables.numbers import is_missing, parse_numbers
+from hopscope.engine.tables.ratings import worded_scale
 from hopscope.engine.wording import listing
 
 __all__ = ["Coded", "Coding", "UnknownStates"]
@@ -97,7 +98,7 @@ class Coding:
         self, folded: pd.Series, numbers: np.ndarray, gaps: np.ndarray, source: str
     ) -> Coded | None:
         if not (words := folded[np.isnan(numbers) & ~gaps]).empty:
-            if len(words) == (~gaps).sum() and (ranks := scales.worded_scale(words.unique().tolist())):
+            if len(words) == (~gaps).sum() and (ranks := worded_scale(words.unique().tolist())):
                 told = ", ".join(f"{word} as {ranks[word]}" for word in sorted(ranks, key=ranks.__getitem__))
                 return Coded(folded.map(ranks).mask(gaps).to_numpy(np.float32), notes=(f"Read {told}.",))
             if self.scale or len(np.unique(numbers[~np.isnan(numbers)])) > max(len(words), 3):

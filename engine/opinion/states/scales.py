@@ -6,14 +6,11 @@ import numpy as np
 
 from hopscope.engine.errors import InputError
 
-__all__ = ["bands", "check_range", "doubt_about", "is_rating", "missing_codes", "worded_scale"]
+__all__ = ["bands", "check_range", "doubt_about", "is_rating", "missing_codes"]
 
 _LARGEST = 1e15
 _WIDEST_RATING, _SAMPLE = 10, 1_000_000
 _MISSING_CODE = re.compile(r"-?9*[789]|-?(77|88)7*8*|-1")
-_MIDDLE = ("neutral", "undecided", "neither", "neither agree nor disagree", "neither support nor oppose")
-_SIDES = {"agree": 1, "support": 1, "approve": 1, "disagree": -1, "oppose": -1, "disapprove": -1}
-_STRENGTHS = {"slightly": 1, "somewhat": 2, "": 3, "strongly": 4}
 
 
 def check_range(numbers: np.ndarray) -> None:
@@ -45,24 +42,6 @@ def missing_codes(levels: np.ndarray) -> np.ndarray:
             if codes.all() and gap > max(np.median(gaps), (span - gap - np.ptp(apart)) / 4):
                 return apart
     return levels[:0]
-
-
-def worded_scale(words: list[str]) -> dict[str, int] | None:
-    """Ranks about 0 for answers such as "strongly agree", or None unless all are of that kind and some graded."""
-    strengths = {}
-    for word in words:
-        adverb, _, verb = word.rpartition(" ")
-        if word in _MIDDLE:
-            strengths[word] = 0
-        elif verb in _SIDES and adverb in _STRENGTHS:
-            strengths[word] = _SIDES[verb] * _STRENGTHS[adverb]
-        else:
-            return None
-    grades = sorted({0, *map(abs, strengths.values())})
-    ranks = {
-        word: int(np.sign(strength)) * grades.index(abs(strength)) for word, strength in strengths.items()
-    }
-    return ranks if set(grades) - {0, _STRENGTHS[""]} else None
 
 
 def is_rating(values: np.ndarray) -> bool:

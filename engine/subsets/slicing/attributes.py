@@ -16,6 +16,7 @@ from hopscope.engine.subsets.data.columns import Column
 from hopscope.engine.subsets.data.regions import Outline, Regions
 from hopscope.engine.subsets.data.roles import MOST_BINS, Role
 from hopscope.engine.subsets.slicing import intervals
+from hopscope.engine.tables.ratings import worded_scale
 
 __all__ = ["MISSING", "OTHER", "Attribute", "Cut", "cut_of", "encode", "from_coordinates", "on_map"]
 
@@ -153,10 +154,11 @@ def _categories(column: Column, role: Role) -> Attribute:
         bins[present] = most - 1
         present = np.sort(present[np.argsort(-column.frequencies[present], kind="stable")[: most - 1]])
     in_calendar = _calendar_order(column.values[present]) if column.content == "text" else None
+    order = column.order or _rating_order(column)
     if in_calendar is not None:
         present = present[in_calendar]
-    elif column.order:
-        present = present[np.argsort(pd.Index(column.order).get_indexer(column.values[present]))]
+    elif order:
+        present = present[np.argsort(pd.Index(order).get_indexer(column.values[present]))]
     bins[present] = np.arange(len(present))
     if column.content == "number":
         labels = intervals.distinct_texts(column.values[present].tolist(), ".16g")
@@ -166,7 +168,14 @@ def _categories(column: Column, role: Role) -> Attribute:
     attribute = _attribute(column.name, "category", [*labels, OTHER], bins, role, column)
     if in_calendar is not None:
         return replace(attribute, kind="time")
-    return replace(attribute, ordered=(column.content != "text" or bool(column.order)) and len(labels) <= 24)
+    return replace(attribute, ordered=(column.content != "text" or bool(order)) and len(labels) <= 24)
+
+
+def _rating_order(column: Column) -> tuple[str, ...]:
+    """Its values from "strongly disagree" up, if they are all such answers."""
+    answers = column.values[~column.missing].tolist() if column.content == "text" else []
+    ranks = worded_scale([answer.lower() for answer in answers])
+    return tuple(sorted(answers, key=lambda answer: ranks[answer.lower()])) if ranks else ()
 
 
 def _calendar_order(labels: np.ndarray) -> np.ndarray | None:
