@@ -12,8 +12,18 @@ import pyarrow as pa
 
 from hopscope.engine.errors import InputError
 
-__all__ = ["MONTHS", "AmbiguousDates", "both_readings", "choose_reading", "instants", "parse_dates"]
+__all__ = [
+    "MONTHS",
+    "RUN_TOGETHER",
+    "AmbiguousDates",
+    "both_readings",
+    "choose_reading",
+    "instants",
+    "parse_dates",
+]
 
+# As in 31122019, which cannot start with its year: no month is 19 or 20. A spreadsheet drops a leading zero.
+RUN_TOGETHER = r"^([0-3]?[0-9])([0-3][0-9])((?:19|20)[0-9][0-9])$"
 _MONTHS = "january february march april may june july august september october november december"
 MONTHS = _MONTHS.split()
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
@@ -41,6 +51,7 @@ _SHAPES = [
 _OFFSET = r":\d\d[\w., ]*([+-])(\d\d?):?(\d\d)?"
 _WITHOUT_DIGITS = bytes.maketrans(b"123456789", b"0" * 9)
 _ADVICE = "Say whether the day or the month comes first."
+_SAMPLE = 1000
 _NOT_A_DATE = np.datetime64("NaT", "us")
 
 
@@ -89,6 +100,9 @@ def both_readings(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     text = cells.astype("str").fillna("").str.strip()
     if not text.str.isascii().all():
         text = text.str.replace("[\u00a0\u202f]", " ", regex=True)
+    filled = text[text != ""].head(_SAMPLE)
+    if filled.str.fullmatch(RUN_TOGETHER).mean() > 0.5:  # a few counts of seconds match by chance
+        text = text.str.replace(RUN_TOGETHER, r"\1/\2/\3", regex=True)
     column = pa.chunked_array(pa.array(text)).cast(pa.large_binary()).combine_chunks()
     _, offsets, content = column.buffers()
     content = content.to_pybytes()

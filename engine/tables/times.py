@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.engine.errors import InputError
-from hopscope.engine.tables.dates import MONTHS, AmbiguousDates, instants, parse_dates
+from hopscope.engine.tables.dates import MONTHS, RUN_TOGETHER, AmbiguousDates, instants, parse_dates
 from hopscope.engine.tables.numbers import parse_numbers
 from hopscope.engine.wording import listing
 
@@ -16,17 +16,20 @@ __all__ = ["order_of", "sequence_keys", "sort_keys", "starts_again", "time_numbe
 _NUMBER = r"((?:(?<!\w)-)?\d+(?:\.\d+)?)"  # the dash of "wave-2" is no sign
 # Months, hours, weeks, years of two digits and days: the last counts before a restart, and the highest after it.
 _CYCLES = (((12,), 1), ((23,), 0), (range(50, 54), 2), ((99,), 0), (range(355, 367), 7))
+_UNITS = ("year|yr|y", "semester|term|quarter", "month", "week|wk", "day", "hour")
+_UNIT_RANKS = {word: rank for rank, words in enumerate(_UNITS) for word in words.split("|")}
 
 
 def sort_keys(times: pd.Index) -> np.ndarray | None:
     """A number for each time, equal for two spellings of one time. None where the names have no order."""
-    if pd.api.types.is_numeric_dtype(times):
-        return times.to_numpy()
     if isinstance(times, pd.DatetimeIndex | pd.PeriodIndex | pd.TimedeltaIndex):
         return times.asi8
     text = pd.Series([str(time) for time in times], dtype="str")
-    if np.isfinite(numbers := time_numbers(text)).all():
-        return numbers
+    if not text.str.fullmatch(RUN_TOGETHER).all():
+        if pd.api.types.is_numeric_dtype(times):
+            return times.to_numpy()
+        if np.isfinite(numbers := time_numbers(text)).all():
+            return numbers
 
     try:
         dates = parse_dates(text)
@@ -82,7 +85,7 @@ def _months(text: pd.Series) -> np.ndarray | None:
 
 
 def _numbered(text: pd.Series) -> np.ndarray | None:
-    """Names that differ only in their numbers, the largest unit first: t9, t10, or 2020-W9, 2020-W10."""
+    """Names that differ only in their numbers: t9, t10, or 2020-W9, 2020-W10."""
     patterns = text.str.replace(_NUMBER, "#", regex=True).str.lower().unique()
     if len(patterns) == 1 and len(re.findall(_NUMBER, text.iloc[0])) == 1:
         return time_numbers(text.str.extract(_NUMBER)[0])
@@ -96,10 +99,24 @@ def _numbered(text: pd.Series) -> np.ndarray | None:
         # The first is the one after the longest gap, so 00 follows 99.
         first = years[np.diff(years, prepend=years[-1] - 100).argmax()]
         counts = [((year - first) % 100, part) for part, year in counts]
-    elif counts[0][0] < 1000 <= counts[0][-1]:  # Q4 2020
-        counts = [(count[-1], *count[:-1]) for count in counts]
+    elif (places := _largest_first(text.iloc[0], counts)) is None:
+        return None
+    else:
+        counts = [tuple(count[place] for place in places) for count in counts]
     rank = {count: position for position, count in enumerate(sorted(set(counts)))}
     return np.array([rank[count] for count in counts])
+
+
+def _largest_first(name: str, counts: list[tuple[int, ...]]) -> list[int] | None:
+    """The places of a name's numbers, from the largest unit down. None where the list contradicts its names."""
+    words = re.findall(r"([^\W\d_]*)[\W_]*\d+", name.lower())
+    places = list(range(len(words)))
+    if all(word in _UNIT_RANKS for word in words):  # day 3, week 1
+        return sorted(places, key=lambda place: _UNIT_RANKS[words[place]])
+    if counts[0][0] < 1000 <= counts[0][-1] or _UNIT_RANKS.get(words[-1]) == 0:  # Q4 2020, Q4 Y1
+        return [places[-1], *places[:-1]]
+    backwards = [count[::-1] for count in counts]  # trial 2 block 1, trial 1 block 2
+    return None if all(words) and backwards == sorted(backwards) and counts != sorted(counts) else places
 
 
 def time_numbers(times: pd.Series) -> np.ndarray:

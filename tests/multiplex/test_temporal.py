@@ -19,6 +19,8 @@ def at_times(times):
         ["2", "10", "11.5"],
         ["wave 2", "wave 10", "wave 11"],
         ["31/12/2024", "02/01/2025", "01/02/2025"],
+        ["31122024", "2012025", "1022025"],
+        ["week 3 year 1", "week 1 year 2", "week 2 year 2"],
         ["Jan", "February", "Oct"],
         ["2010/11", "2011/12", "2012/13"],
         ["2020-10-25T02:30+02:00", "2020-10-25T02:10+01:00", "2020-10-25T01:20Z"],
@@ -29,6 +31,11 @@ def test_slices_are_put_in_order(ordered):
     sliced = multiplex.in_time_order(net)
     assert net.timed and list(sliced.layers) == ordered
     assert sorted(sliced.to_pandas().to_numpy().tolist()) == sorted(net.to_pandas().to_numpy().tolist())
+
+
+def test_seconds_are_no_dates_though_some_read_as_one():
+    net = multiplex.in_time_order(at_times(np.arange(1_000_000, 1_300_000, 20)), "day")
+    assert net.layers == ("day 12", "day 13", "day 14", "day 15")
 
 
 def test_dates_merge_into_periods_and_a_gap_is_an_empty_slice():

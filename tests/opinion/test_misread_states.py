@@ -136,6 +136,7 @@ def wide(times):
         ["99Q3", "99Q4", "00Q1"],
         ["W51-19", "W52-19", "W01-20"],
         ["T-3", "T-2", "T-1"],
+        ["trial 1 block 1", "trial 2 block 1", "trial 1 block 2", "trial 2 block 2"],
     ],
 )
 def test_a_count_that_starts_again_or_runs_down_keeps_the_files_order(read, times):
@@ -150,6 +151,14 @@ def test_a_count_that_starts_again_or_runs_down_keeps_the_files_order(read, time
         ["0.25 h", "0.5 h", "1 h"],
         ["wave-1", "wave-2", "wave-10"],
         [f"w{wave}_mood" for wave in range(1, 13)],
+        ["week 3 year 1", "week 40 year 1", "week 2 year 2"],
+        ["Day2_Week1", "Day5_Week1", "Day1_Week2"],
+        ["Q3 Y1", "Q4 Y1", "Q1 Y2"],
+        ["day 1 session 2", "day 1 session 3", "day 2 session 1"],
+        ["09:45", "10:30"],
+        ["30122019", "31122019", "01012020"],
+        ["12312019", "1012020", "1022020"],
+        ["20191231", "20200101", "20200102"],
     ],
 )
 def test_numbered_names_are_sorted_by_their_number(read, times):

@@ -148,6 +148,18 @@ def test_ordered_categories_keep_their_order(tmp_path, in_small_parts):
         assert subsets.read(tmp_path / "x.dta").slice("Often").labels == order
 
 
+def test_graded_answers_run_from_one_end_to_the_other():
+    order = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly Agree"]
+    table = subsets.from_pandas(pd.DataFrame({"Trust": [*sorted(order), None] * 3, "Row": range(18)}))
+    assert table.slice("Trust").labels == [*order, "(missing)"] and table.attribute("Trust").ordered
+
+
+@pytest.mark.parametrize("day", [["31122019", "02012020"], [31122019, 2012020]])
+def test_a_date_may_be_run_together(day):
+    table = subsets.from_pandas(pd.DataFrame({"Date": day * 3, "Row": range(6)}))
+    assert table.slice("Date:weekday").counts.loc[lambda n: n > 0].to_dict() == {"Tuesday": 3, "Thursday": 3}
+
+
 def test_a_calendar_date_is_there_to_slice_by_and_is_no_feature(flights):
     table = subsets.from_pandas(flights)
     dates = table.slice("Left:date")
