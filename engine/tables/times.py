@@ -13,7 +13,7 @@ from hopscope.engine.wording import listing
 
 __all__ = ["order_of", "sequence_keys", "sort_keys", "starts_again", "time_numbers", "unordered_note"]
 
-_NUMBER = r"((?:(?<!\w)-)?\d+(?:\.\d+)?)"  # the dash of "wave-2" is no sign
+_NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?")  # the dash of "wave-2" is no sign
 # Months, hours, weeks, years of two digits and days: the last counts before a restart, and the highest after it.
 _CYCLES = (((12,), 1), ((23,), 0), (range(50, 54), 2), ((99,), 0), (range(355, 367), 7))
 _UNITS = ("year|yr|y", "semester|term|quarter", "month", "week|wk", "day", "hour")
@@ -86,9 +86,10 @@ def _months(text: pd.Series) -> np.ndarray | None:
 
 def _numbered(text: pd.Series) -> np.ndarray | None:
     """Names that differ only in their numbers: t9, t10, or 2020-W9, 2020-W10."""
-    patterns = text.str.replace(_NUMBER, "#", regex=True).str.lower().unique()
-    if len(patterns) == 1 and len(re.findall(_NUMBER, text.iloc[0])) == 1:
-        return time_numbers(text.str.extract(_NUMBER)[0])
+    patterns = {_NUMBER.sub("#", name).lower() for name in text}
+    numbers = [_NUMBER.findall(name) for name in text]
+    if len(patterns) == 1 and all(len(found) == 1 for found in numbers):
+        return time_numbers(pd.Series([number for (number,) in numbers], dtype="str"))
     counts = _counts(text)
     one_pattern = text.str.replace(r"\d+", "#", regex=True).str.lower().nunique() == 1
     is_day_and_month = text.str.fullmatch(r"\d\d?/\d\d?|\d\d?\.\d\d?\.").all()  # either may come first
