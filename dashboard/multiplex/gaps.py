@@ -24,7 +24,7 @@ MOST_LISTED_NODES = 5000
 
 def choose(net: Multiplex) -> tuple[Missingness, dict[str, Any]]:
     """The sidebar's questions, whose answers belong to one network. They also come as `multiplex.fit` takes them."""
-    files = (f"multiplex.{name}.uploads" for name in _PAIR_FILES)
+    files = [f"multiplex.{name}.uploads" for name in _PAIR_FILES]
     subject = cache.digest("\0".join((*net.nodes, *net.layers)), st.session_state.get("multiplex.data"))
     forget_on_change("multiplex:gaps", subject, _SHARE, _UNANSWERED, _ALL_ANSWERED, _NEW, *files)
     # Only of the simulated example do we know the answer.
@@ -45,7 +45,7 @@ def choose(net: Multiplex) -> tuple[Missingness, dict[str, Any]]:
     )
     st.session_state[_UNANSWERED] = unanswered = st.session_state.get(_UNANSWERED, [])
     alone = [net.nodes[node] for node in np.flatnonzero(~net.degrees.any(axis=0))]
-    with st.expander("Who was not observed", expanded=bool(unanswered)):
+    with st.expander("Who was not observed", expanded=any(map(st.session_state.get, [_UNANSWERED, *files]))):
         unanswered = st.multiselect(
             "Who did not answer?",
             net.nodes if len(net.nodes) <= MOST_LISTED_NODES else [],

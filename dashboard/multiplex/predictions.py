@@ -175,7 +175,7 @@ def _draw(choice: Choice, filters: Filters, panels: list[str], found: pd.DataFra
     if net.timed:
         new = ~net.has(pairs)
         figures = [
-            (f"Continuing from {panels[0]}", indices[0], ~new),
+            (f"Also in {panels[0]}", indices[0], ~new),
             (f"Not in {panels[0]}", indices[0], new),
         ]
         meaning = f"Grey links are in the last slice. Orange ones are the {links} likeliest in the next"

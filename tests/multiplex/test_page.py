@@ -166,10 +166,16 @@ def test_a_guest_gets_the_same_slices(draw, department, period):
     pd.testing.assert_frame_equal(as_a_guest_sees(app, draw)[0].dataframe[-1].value, app.dataframe[-1].value)
 
 
+def test_a_file_of_pairs_that_fails_is_in_sight(draw):
+    pairs = uploads.save("pairs.csv", b"source,target\nnobody,else\n", RESEARCHER)
+    app = draw(data="department", **{"multiplex.unobserved.uploads": [pairs.id]})
+    assert "nobody" in app.error[0].value and app.sidebar.expander[0].proto.expanded
+
+
 def test_a_time_column_makes_a_forecast(draw):
     months = multiplex.examples.messages().to_pandas().rename(columns={"layer": "date"})
     app = draw(**own(months.to_csv(index=False)), period="quarter")
-    assert "Continuing from 2025Q4" in app.get("plotly_chart")[0].proto.spec
+    assert "Also in 2025Q4" in app.get("plotly_chart")[0].proto.spec
 
 
 @pytest.fixture
