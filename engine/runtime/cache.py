@@ -62,7 +62,7 @@ def cached(
     if (arrays := _load(path)) is not None:
         return arrays
     # The turn comes before the lock, so that nobody waits in line with a lock that running work needs.
-    with TURNS.taken(heavy, progress, unless=path.exists), cache_folder.locked(path, heavy):
+    with TURNS.taken(heavy, progress, unless=path.exists), cache_folder.locked(path):
         arrays = _load(path)
         if arrays is None:
             arrays = compute()

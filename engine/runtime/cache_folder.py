@@ -59,14 +59,20 @@ def entries() -> list[Path]:
 
 
 @contextmanager
-def locked(path: Path, heavy: bool) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """Keep others from computing this entry meanwhile."""
-    # Lock files cannot be deleted safely, so entries share a bounded set of them: light ones with light ones.
-    kind = path.stem.rpartition("-")[0] + ("-heavy" if heavy else "")
     with ExitStack() as held:
         with suppress(OSError):
-            held.enter_context(FileLock(home.folder("cache", "locks") / f"{kind}-{path.stem[-2:]}.lock"))
+            lock = home.folder("cache", "locks") / f"{path.stem}.lock"
+            # Deleting a lock can let two in at once. They find the entry, or at worst both compute it.
+            held.callback(_remove, lock)
+            held.enter_context(FileLock(lock))
         yield
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def mark_used(path: Path) -> None:
@@ -89,5 +95,4 @@ def store(path: Path, write: Callable[[IO[bytes]], None]) -> None:
     for stat, entry in sorted(found, key=lambda pair: -pair[0].st_mtime_ns):
         room -= stat.st_size
         if room < 0:
-            with suppress(OSError):
-                entry.unlink()
+            _remove(entry)

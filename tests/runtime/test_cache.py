@@ -36,6 +36,17 @@ def test_people_who_ask_at_once_cause_one_computation():
     assert compute.calls == 1
 
 
+def test_different_results_never_wait_for_each_other_and_leave_no_lock(home):
+    together = threading.Barrier(100, timeout=30)
+
+    def ask(key):
+        return int(cached("test", key, lambda: {"arrival": np.array(together.wait())})["arrival"])
+
+    with ThreadPoolExecutor(100) as pool:
+        assert sorted(pool.map(ask, range(100))) == list(range(100))
+    assert not list(home.rglob("*.lock"))
+
+
 @pytest.mark.parametrize(
     "damage", [lambda b: b[:100], lambda b: b"", lambda b: b[:4000] + b"\xff" + b[4001:]]
 )

@@ -77,13 +77,11 @@ def test_ten_guests_go_in_order_and_are_told_their_places(pool):
     works[0].finish(), works[-1].finish()
 
 
-@pytest.mark.slow
 def test_light_and_cached_work_pass_the_line(pool):
     cache.cached("work", "known", one, heavy=True)
     work = running(pool)
     assert pool.submit(cache.cached, "work", "known", pytest.fail, heavy=True).result(PATIENCE) == one()
-    # Enough keys that some share the end of their hash with the running work's.
-    pool.submit(lambda: [cache.cached("work", key, one) for key in range(700)]).result(PATIENCE)
+    assert pool.submit(cache.cached, "work", "light", one).result(PATIENCE) == one()
     assert not work.future.done()
     work.finish()
 
