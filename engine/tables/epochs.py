@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-__all__ = ["DAY_NUMBERS", "UNIX_MILLISECONDS", "UNIX_SECONDS", "Epoch"]
+__all__ = ["DAY_NUMBERS", "DAY_WORDS", "UNIX_MILLISECONDS", "UNIX_SECONDS", "Epoch"]
+
+DAY_WORDS = {"date", "day", "datum", "datetime"}
+"""In a column's name, these say that its numbers may be dates."""
 
 
 class Epoch(NamedTuple):

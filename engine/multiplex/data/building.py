@@ -14,7 +14,7 @@ from hopscope.engine.networks.columns import natural_order
 from hopscope.engine.networks.edge_table import EdgeTable
 from hopscope.engine.networks.indexing import Indexed, Merged, indexed, merged
 from hopscope.engine.networks.node_tables import LABEL, LATITUDE, LONGITUDE, Keyed, NodeTable
-from hopscope.engine.tables.epochs import DAY_NUMBERS
+from hopscope.engine.tables.epochs import DAY_NUMBERS, DAY_WORDS
 from hopscope.engine.tables.header import name_words, plain_name
 from hopscope.engine.tables.labels import doubts
 from hopscope.engine.tables.numbers import parse_numbers
@@ -27,7 +27,6 @@ _NOT_ATTRIBUTES = {*map(plain_name, (*LABEL, *LONGITUDE, *LATITUDE, "id", "bipar
 _MORE_THAN_SLIPS = 0.02
 _FEWEST_SIGNS = 3
 _MOST_PERIODS = 60
-_DAY_WORDS = {"date", "day", "datum", "datetime"}
 
 
 @dataclass(frozen=True)
@@ -203,7 +202,7 @@ def _part(edges: EdgeTable) -> _Part:
 
 def _spreadsheet_dates(column: str, times: list[str]) -> list[str]:
     """The dates that the times stand for, if they are day numbers. Under another name, they could be seconds."""
-    if _DAY_WORDS.isdisjoint(name_words(column)):
+    if DAY_WORDS.isdisjoint(name_words(column)):
         return []
     numbers = parse_numbers(pd.Series(times, dtype="str"))
     if not (len(times) and np.isfinite(numbers).all() and DAY_NUMBERS.fits(numbers)):

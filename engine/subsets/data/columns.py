@@ -21,7 +21,7 @@ Content = Literal["text", "number", "date", "clock"]
 MOST_DISTINCT = 20_000
 _SHARE_THAT_MUST_PARSE = 0.95
 _CLOCK = r"(?i)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\W?[ap]\.?m\.?)?"
-_DATE_WORDS = {"date", "day", "datum", "datetime", "timestamp"}
+_DATE_WORDS = epochs.DAY_WORDS | {"timestamp"}
 # Dates kept as numbers are known by a word in the column's name.
 _EPOCH_WORDS = {
     epochs.DAY_NUMBERS: _DATE_WORDS,
