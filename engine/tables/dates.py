@@ -100,7 +100,7 @@ def both_readings(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     text = cells.astype("str").fillna("").str.strip()
     if not text.str.isascii().all():
         text = text.str.replace("[\u00a0\u202f]", " ", regex=True)
-    filled = text[text != ""].head(_SAMPLE)
+    filled = text.iloc[np.flatnonzero(text != "")[:_SAMPLE]]
     if filled.str.fullmatch(RUN_TOGETHER).mean() > 0.5:  # a few counts of seconds match by chance
         text = text.str.replace(RUN_TOGETHER, r"\1/\2/\3", regex=True)
     column = pa.chunked_array(pa.array(text)).cast(pa.large_binary()).combine_chunks()
