@@ -213,10 +213,9 @@ def test_an_evaluation_survives_a_reload_and_can_be_stopped(links_page, drive):
         expect(links_page.get_by_text("Means of 2 repeats")).to_be_visible()
         links_page.get_by_role("spinbutton", name=name).fill(value)
         links_page.get_by_role("spinbutton", name=name).press("Enter")
-    past_the_first_row = links_page.get_by_text(re.compile(r"Row (?!1 )\d+ of 16"))
-    expect(past_the_first_row).to_be_visible()
+    expect(links_page.get_by_text(re.compile(r"Row (?!1 )\d+ of 16"))).to_be_visible()
     links_page.reload()
-    expect(past_the_first_row).to_be_visible()
+    assert not links_page.get_by_text("of 16").inner_text().startswith("Row 1 ")
     expect(links_page.get_by_test_id("stDataFrame")).to_contain_text("Stack")  # the rows so far
     links_page.get_by_role("button", name="stop Stop").or_(
         links_page.get_by_role("button", name="Stop", exact=True)
